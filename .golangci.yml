@@ -1,0 +1,60 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - depguard
+    - errorlint
+    - forbidigo
+    - gocognit
+    - gocritic
+    - misspell
+    - nilerr
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - unconvert
+    - unparam
+    - usetesting
+  settings:
+    depguard:
+      # Data flows ingest → database → compute → database → query. A name that
+      # ends in $ is that package alone, so the subpackages stay open to all.
+      rules:
+        layers:
+          files: ["**/ingest/**", "**/compute/**", "**/query/**", "**/schema/**"]
+          deny:
+            - { pkg: credence/ingest$, desc: the layers meet only in the database }
+            - { pkg: credence/compute$, desc: the layers meet only in the database }
+            - { pkg: credence/query$, desc: the layers meet only in the database }
+            - { pkg: credence/internal/cli, desc: only main imports the commands }
+        no-sql:
+          files: ["**/ingest/*/**", "**/compute/*/**"]
+          deny:
+            - { pkg: database/sql, desc: formats and numerics never touch SQL }
+            - { pkg: modernc.org/sqlite, desc: formats and numerics never touch SQL }
+            - { pkg: credence/schema, desc: formats and numerics never touch SQL }
+        no-files:
+          files: ["**/compute/*/**", "!$test"]
+          deny:
+            - { pkg: os$, desc: numerics take slices and return values }
+    forbidigo:
+      forbid:
+        - pattern: ^fmt\.Print(f|ln)?$
+          msg: write to the command's own streams
+    gocognit:
+      min-complexity: 35
+    misspell:
+      locale: UK
+      mode: restricted
+  exclusions:
+    generated: lax
+    presets: [std-error-handling]
+    rules:
+      - { path: _test\.go, linters: [forbidigo] }
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [credence]
