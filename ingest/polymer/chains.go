@@ -1,0 +1,122 @@
+package polymer
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"credence/internal/protein"
+)
+
+// ErrNoProtein is returned for a file whose atoms are all nucleic acid, ligand or water.
+var ErrNoProtein = errors.New("no protein chain: the atoms are all nucleic acid, ligand or water")
+
+// Chains returns the model's protein chains in file order. Their ids differ: if
+// the file gives several chains one id, the later ones are A.2, A.3 and so on
+// (2, 3 for a blank id).
+func (m *Model) Chains() ([]protein.Chain, error) {
+	var chains []protein.Chain
+	ids, candidates := m.aminoAcidsByChain()
+	for _, id := range ids {
+		for n, molecule := range splitMolecules(m.withoutLigands(candidates[id])) {
+			residues, err := m.complete(molecule, m.declared[id])
+			if err != nil {
+				return nil, fmt.Errorf("chain %s: %w", id, err)
+			}
+			MarkBreaks(residues)
+			chains = append(chains, protein.Chain{ID: numbered(id, n), Residues: residues})
+		}
+	}
+	if len(chains) == 0 {
+		return nil, ErrNoProtein
+	}
+	return chains, nil
+}
+
+func numbered(id string, n int) string {
+	switch {
+	case n == 0:
+		return id
+	case id == "":
+		return strconv.Itoa(n + 1)
+	}
+	return id + "." + strconv.Itoa(n+1)
+}
+
+// aminoAcidsByChain returns the groups that have an amino acid's name or backbone.
+func (m *Model) aminoAcidsByChain() (ids []string, groups map[string][]*Group) {
+	groups = map[string][]*Group{}
+	for i := range m.groups {
+		g := &m.groups[i]
+		if g.AA == 0 {
+			g.AA = m.letter(g.name)
+			if g.AA == 'X' && !g.hasBackbone() {
+				g.AA = 0
+				continue
+			}
+		}
+		if groups[g.Chain] == nil {
+			ids = append(ids, g.Chain)
+		}
+		groups[g.Chain] = append(groups[g.Chain], g)
+	}
+	for id, chain := range groups {
+		groups[id] = mergeStrays(chain)
+	}
+	return ids, groups
+}
+
+// hasBackbone also accepts a lone Cα, unless it is a calcium ion.
+func (g *Group) hasBackbone() bool {
+	if len(g.Atoms) == 1 {
+		return g.has("CA") && len(g.name) == 3 && g.name != "CAL" && g.name != "CA2"
+	}
+	return g.has("CA") && g.has("N") && g.has("C")
+}
+
+// mergeStrays returns atoms that a program appended to the file to their residues.
+func mergeStrays(groups []*Group) []*Group {
+	if !slices.ContainsFunc(groups, func(g *Group) bool { return !g.has("CA") }) {
+		return groups
+	}
+	homes := map[protein.Number]*Group{}
+	return slices.DeleteFunc(groups, func(g *Group) bool {
+		home := homes[g.Number]
+		if home == nil || home.name != g.name || g.has("CA") {
+			homes[g.Number] = g
+			return false
+		}
+		for _, a := range g.Atoms {
+			if !home.has(a.Name) && len(home.Atoms) < maxGroupAtoms {
+				home.Atoms = append(home.Atoms, a)
+			}
+		}
+		return true
+	})
+}
+
+// splitMolecules separates chains that share an id, as simulation programs write
+// them. A terminator alone does not end a molecule, since some programs write
+// one at every break: the molecule must also end in OXT, or a number must recur.
+func splitMolecules(groups []*Group) [][]*Group {
+	if len(groups) == 0 {
+		return nil
+	}
+	if !slices.ContainsFunc(groups, func(g *Group) bool { return g.segment != groups[0].segment }) {
+		return [][]*Group{groups}
+	}
+	var molecules [][]*Group
+	start := 0
+	lastUse := map[protein.Number]int{groups[0].Number: 0}
+	for i := 1; i < len(groups); i++ {
+		before, g := groups[i-1], groups[i]
+		use, used := lastUse[g.Number]
+		if before.segment != g.segment && (before.has("OXT") || used && use >= start) && !Bonded(before.Residue, g.Residue) {
+			molecules = append(molecules, groups[start:i])
+			start = i
+		}
+		lastUse[g.Number] = i
+	}
+	return append(molecules, groups[start:])
+}

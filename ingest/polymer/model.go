@@ -1,0 +1,195 @@
+// Package polymer turns the atom sites of a coordinate file into protein
+// chains. The PDB and mmCIF readers only parse; every guess is made here: which
+// conformer to keep, what is a protein residue, where the observed residues lie
+// in the declared sequence, and where a chain is broken.
+package polymer
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/spatial/r3"
+
+	"credence/internal/protein"
+)
+
+const (
+	// MaxResidues is the most residues and ligands, water aside, in one model.
+	// The largest entries of the Protein Data Bank have about 500,000.
+	MaxResidues = 2_000_000
+
+	// maxGroupAtoms bounds the search for a repeated atom name. No amino acid
+	// comes near it, and the further atoms of a larger ligand are not needed.
+	maxGroupAtoms = 100
+
+	// Consecutive residues have their N atoms at least 2.6 Å apart and their Cα
+	// atoms at least 2.8 Å (a cis peptide). Closer copies are conformers.
+	minResidueStep = 2.5
+
+	// X-PLOR and CNS write 9999 for the coordinates of an atom they have not built.
+	unbuilt = 9999
+)
+
+// Site is one line of coordinates. Its slices are not retained.
+type Site struct {
+	Chain, Residue, Atom []byte // without padding
+	Number               protein.Number
+	AltLoc               byte // 0 for none
+	Hetero               bool
+	Position             int // in the declared sequence, from 1; 0 if the file does not say
+	Pos                  r3.Vec
+}
+
+// Group is one conformer of a residue or ligand, before it is known to be protein.
+type Group struct {
+	protein.Residue        // AA is 0 if the name is not a known amino acid's
+	Chain           string // the author's chain id
+	Hetero          bool
+
+	name     string
+	altLoc   byte
+	position int
+	segment  int // how many chain terminators precede it
+}
+
+// place identifies a residue within a model.
+type place struct {
+	chain  string
+	number protein.Number
+}
+
+// Model collects what a file says about its first model. The zero value is empty.
+type Model struct {
+	groups     []Group
+	alternates map[place]int // groups that have alternate locations
+	declared   map[string][]string
+	parents    map[string]string
+	segment    int
+	slab       []protein.Atom // the last group's atoms are its tail
+}
+
+// Groups returns every residue and ligand but water, in file order.
+func (m *Model) Groups() []Group { return m.groups }
+
+// Terminate marks the end of a chain, as a TER record does.
+func (m *Model) Terminate() { m.segment++ }
+
+// Declare gives the residue names of a chain's full sequence, and retains them.
+func (m *Model) Declare(chain string, names []string) {
+	if m.declared == nil {
+		m.declared = map[string][]string{}
+	}
+	m.declared[chain] = names
+}
+
+// Modify records that the residue called name derives from the one called parent.
+func (m *Model) Modify(name, parent string) {
+	if m.parents == nil {
+		m.parents = map[string]string{}
+	}
+	m.parents[name] = parent
+}
+
+// Add takes the next site. It drops hydrogens and every conformer but the first.
+func (m *Model) Add(s Site) error {
+	if isHydrogen(s.Atom) || s.Pos.X >= unbuilt && s.Pos.Y >= unbuilt && s.Pos.Z >= unbuilt {
+		return nil
+	}
+	if n := len(m.groups); n == 0 || !m.groups[n-1].takes(s, m.segment) {
+		if m.isLaterConformer(s) {
+			return nil
+		}
+		if n == MaxResidues {
+			return fmt.Errorf("the model has more than the limit of %d residues", MaxResidues)
+		}
+		m.begin(s)
+	}
+	g := &m.groups[len(m.groups)-1]
+	if s.AltLoc != 0 && g.altLoc == 0 {
+		g.altLoc = s.AltLoc
+		if m.alternates == nil {
+			m.alternates = map[place]int{}
+		}
+		m.alternates[place{g.Chain, g.Number}] = g.segment
+	}
+	m.addAtom(g, protein.Atom{Name: atomName(s.Atom, g.AA), Pos: s.Pos}, s.AltLoc)
+	return nil
+}
+
+// takes reports whether s belongs to the group. Two residues in a row may share
+// both name and number, and then only their positions tell them apart.
+func (g *Group) takes(s Site, segment int) bool {
+	if g.Number != s.Number || g.segment != segment || g.Chain != string(s.Chain) || g.name != string(s.Residue) {
+		return false
+	}
+	first := g.Atoms[0]
+	opensResidue := s.AltLoc == 0 && first.Name == string(s.Atom) &&
+		(first.Name == "N" && len(g.Atoms) > 2 || first.Name == "CA" && len(g.Atoms) == 1)
+	return !opensResidue || distance(first.Pos, s.Pos) < minResidueStep
+}
+
+// isLaterConformer reports whether s, which is not of the last group, is another
+// residue type at a position already filled (3JQH), or a conformer that is
+// listed after a whole stretch of the first one.
+func (m *Model) isLaterConformer(s Site) bool {
+	if s.AltLoc == 0 {
+		return false
+	}
+	segment, seen := m.alternates[place{string(s.Chain), s.Number}]
+	return seen && segment == m.segment
+}
+
+func (m *Model) begin(s Site) {
+	g := Group{Hetero: s.Hetero, position: s.Position, segment: m.segment}
+	g.Number = s.Number
+	g.name, g.AA = residueName(s.Residue)
+	if n := len(m.groups); n > 0 && m.groups[n-1].Chain == string(s.Chain) {
+		g.Chain = m.groups[n-1].Chain
+	} else {
+		g.Chain = string(s.Chain)
+	}
+	m.groups = append(m.groups, g)
+}
+
+func (m *Model) addAtom(g *Group, atom protein.Atom, altLoc byte) {
+	if i := slices.IndexFunc(g.Atoms, func(a protein.Atom) bool { return a.Name == atom.Name }); i >= 0 {
+		if altLoc != 0 && altLoc == g.altLoc {
+			g.Atoms[i] = atom
+		}
+		return
+	}
+	if len(g.Atoms) == maxGroupAtoms {
+		return
+	}
+	if len(m.slab) == cap(m.slab) {
+		size := min(max(2*cap(m.slab), 2*maxGroupAtoms), 1024)
+		m.slab = append(make([]protein.Atom, 0, size), g.Atoms...)
+	}
+	m.slab = append(m.slab, atom)
+	end := len(m.slab)
+	g.Atoms = m.slab[end-len(g.Atoms)-1 : end : end]
+}
+
+// isHydrogen judges by name, since many files have no element column. D is
+// deuterium, and Q a pseudo-atom that stands for several hydrogens in NMR entries.
+func isHydrogen(name []byte) bool {
+	for _, c := range name {
+		if c < '0' || c > '9' {
+			return c == 'H' || c == 'D' || c == 'Q'
+		}
+	}
+	return false
+}
+
+// ParseCoordinate reads one coordinate in Å.
+func ParseCoordinate(field []byte) (float64, error) {
+	field = bytes.TrimSpace(field)
+	x, err := strconv.ParseFloat(string(field), 64)
+	if err != nil || !(math.Abs(x) < 1e8) {
+		return 0, fmt.Errorf("%.20q is not a coordinate", field)
+	}
+	return x, nil
+}
