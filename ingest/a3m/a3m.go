@@ -58,19 +58,27 @@ func Read(r io.Reader) ([]msa.Row, error) {
 // settle turns rows as they were written into [msa.Row.Text].
 func settle(rows []msa.Row) error {
 	written := make([]string, len(rows))
-	flush := true
 	for i, r := range rows {
 		written[i] = r.Text
-		flush = flush && len(r.Text) == len(written[0])
 		rows[i].Text = strings.ReplaceAll(strings.ReplaceAll(r.Text, ".", ""), "~", "-")
 	}
 	err := msa.CheckWidths(rows)
-	if flush && (err != nil || rows[0].Width() == 0) {
-		// Aligned FASTA under the name A2M: case and dots cannot mark insertions.
+	if (err != nil || rows[0].Width() == 0) && alignedFASTA(written) {
 		for i := range rows {
 			rows[i].Text = msa.Fold(written[i])
 		}
 		return nil
 	}
 	return err
+}
+
+// alignedFASTA reports whether rows that make no sense as A2M are of one length
+// and each of one case, so that neither case nor dots mark insertions.
+func alignedFASTA(written []string) bool {
+	for _, row := range written {
+		if len(row) != len(written[0]) || row != strings.ToUpper(row) && row != strings.ToLower(row) {
+			return false
+		}
+	}
+	return true
 }

@@ -3,11 +3,11 @@
 package fasta
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
-	"strings"
-	"unicode"
 
 	"credence/ingest/lines"
 	"credence/ingest/msa"
@@ -54,7 +54,7 @@ func (p *Parser) Line(line []byte, number int) (err error) {
 	switch {
 	case len(line) == 0 || line[0] == ';' || line[0] == '#':
 	case line[0] == '>':
-		return p.header(strings.TrimSpace(string(line[1:])), number)
+		return p.header(string(line[1:]), number)
 	case p.annotation:
 	case len(p.rows) == 0:
 		return errors.New("expected a name line that starts with '>'")
@@ -65,11 +65,9 @@ func (p *Parser) Line(line []byte, number int) (err error) {
 }
 
 func (p *Parser) header(title string, number int) error {
-	row := msa.Row{Name: title, Line: number}
-	if at := strings.IndexFunc(title, unicode.IsSpace); at >= 0 {
-		row.Name, row.Description = title[:at], strings.TrimSpace(title[at:])
-	}
-	if p.annotation = annotates(row.Name); p.annotation {
+	row := msa.Row{Line: number}
+	row.Name, row.Description = msa.Word(title)
+	if p.annotation = msa.Annotates(row.Name); p.annotation {
 		return nil
 	}
 	if len(p.rows) == msa.MaxRows {
@@ -90,10 +88,16 @@ func (p *Parser) Rows() []msa.Row {
 	return p.rows
 }
 
-func annotates(name string) bool {
-	switch name {
-	case "ss_pred", "ss_conf", "ss_dssp", "sa_dssp", "aa_pred", "aa_dssp":
-		return true
+// Write writes an alignment, with the names that [msa.Writable] gives.
+func Write(w io.Writer, rows []msa.Row) error {
+	rows, err := msa.Writable(rows)
+	if err != nil {
+		return err
 	}
-	return false
+	out := bufio.NewWriter(w)
+	for _, r := range rows {
+		fmt.Fprintf(out, ">%s\n", r.Title())
+		msa.Wrap(out, r.Text)
+	}
+	return out.Flush()
 }

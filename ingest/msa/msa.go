@@ -77,14 +77,13 @@ func CheckWidths(rows []Row) error {
 	want := rows[0].Width()
 	for _, r := range rows[1:] {
 		if got := r.Width(); got != want {
-			return Ragged(r, got, rows[0], want)
+			return ragged(r, got, rows[0], want)
 		}
 	}
 	return nil
 }
 
-// Ragged is the error for a row that is not as wide as the first.
-func Ragged(r Row, got int, first Row, want int) error {
+func ragged(r Row, got int, first Row, want int) error {
 	return lines.At(r.Line, fmt.Errorf("rows are not aligned: %q has %d columns, but %q (line %d) has %d",
 		r.Name, got, first.Name, first.Line, want))
 }
@@ -98,7 +97,7 @@ func CheckSequences(rows []Row) error {
 			return lines.At(r.Line, errors.New("the sequence has no name"))
 		}
 		if first, ok := seen[r.Name]; ok {
-			return Duplicate(r.Name, first, r.Line)
+			return lines.At(r.Line, Duplicate(r.Name, first))
 		}
 		seen[r.Name] = r.Line
 		if err := CheckProtein(r); err != nil {
@@ -108,9 +107,9 @@ func CheckSequences(rows []Row) error {
 	return nil
 }
 
-// Duplicate is the error for a name that is used at two lines.
-func Duplicate(name string, first, second int) error {
-	return lines.At(second, fmt.Errorf("the name %q is already used at line %d", name, first))
+// Duplicate is the cause of the error for a name that an earlier line has too.
+func Duplicate(name string, first int) error {
+	return fmt.Errorf("the name %q is already used at line %d", name, first)
 }
 
 // CheckProtein returns an error if the row is empty, or is DNA or RNA.
