@@ -1,0 +1,122 @@
+//go:build !noasm
+
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+var (
+	hasAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+	hasAVX512 = hasAVX2 && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512DQ
+)
+
+// operands is what the assembly products read, from the address of a. Strides are in
+// bytes. generate.go holds the offsets.
+type operands struct {
+	a, b, c          *float32
+	aRow, aCol, aTap int
+	bRow, bTap, cRow int
+	m, n, k, taps    int
+	add              bool
+}
+
+func product(c, a, b View, s Shape, add bool) {
+	if !hasAVX2 {
+		plainProduct(c, a, b, s, add)
+		return
+	}
+	o := operands{
+		a: &a.Data[a.At], aRow: 4 * a.Row, aCol: 4 * a.Col, aTap: 4 * (a.Tap - s.K*a.Col),
+		bRow: 4 * b.Row, bTap: 4 * (b.Tap - s.K*b.Row), cRow: 4 * c.Row,
+		m: s.M, k: s.K, taps: s.Taps, add: add,
+	}
+	for j := 0; j < s.N; {
+		o.b, o.c = &b.Data[b.At+j], &c.Data[c.At+j]
+		// A panel one vector wide waits on its own sums, so five vectors go as 3 + 2.
+		switch left := (s.N - j) / Lanes; {
+		case !hasAVX512 || left == 1:
+			panelAVX2(&o.a)
+			j += Lanes
+		case left == 2:
+			panel2AVX512(&o.a)
+			j += 2 * Lanes
+		case left == 3 || left == 5 || left == 6:
+			panel3AVX512(&o.a)
+			j += 3 * Lanes
+		default:
+			panel4AVX512(&o.a)
+			j += 4 * Lanes
+		}
+	}
+}
+
+func dots(c, a, b View, m, n, k int) {
+	if !hasAVX2 {
+		plainDots(c, a, b, m, n, k)
+		return
+	}
+	o := operands{b: &b.Data[b.At], aRow: 4 * a.Row, bRow: 4 * b.Row, cRow: 4 * c.Row, n: n, k: k}
+	for i := 0; i < m; {
+		o.a, o.c = &a.Data[a.At+i*a.Row], &c.Data[c.At+i*c.Row]
+		if hasAVX512 {
+			dotsAVX512(&o.a)
+			i += 4
+		} else {
+			dotsAVX2(&o.a)
+			i += 2
+		}
+	}
+}
+
+func shift(dst, src []float32, by, floor float32) {
+	if hasAVX2 {
+		shiftAVX2(dst, src, by, floor)
+	} else {
+		plainShift(dst, src, by, floor)
+	}
+}
+
+func mask(x, gate []float32) {
+	if hasAVX2 {
+		maskAVX2(x, gate)
+	} else {
+		plainMask(x, gate)
+	}
+}
+
+func axpy(y, x []float32, a float32) {
+	if hasAVX2 {
+		axpyAVX2(y, x, a)
+	} else {
+		plainAxpy(y, x, a)
+	}
+}
+
+func scale(x []float32, a float32) {
+	if hasAVX2 {
+		scaleAVX2(x, a)
+	} else {
+		plainScale(x, a)
+	}
+}
+
+func sum(x []float32) float32 {
+	if hasAVX2 {
+		return sumAVX2(x)
+	}
+	return plainSum(x)
+}
+
+func exp(dst, src []float32) {
+	if hasAVX2 {
+		expAVX2(dst, src)
+	} else {
+		plainExp(dst, src)
+	}
+}
+
+func forwardRow(match, diagonal, total, down []float32, start float32, g *Gaps) float32 {
+	if hasAVX2 {
+		return forwardRowAVX2(match, diagonal, total, down, start, &g.scan[0][0])
+	}
+	return plainForwardRow(match, diagonal, total, down, start, g)
+}

@@ -1,0 +1,392 @@
+//go:build ignore
+
+// This program writes the package's assembly.
+package main
+
+import (
+	"fmt"
+	"math"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// The fields of the struct operands, eight bytes each.
+const (
+	fieldA = iota
+	fieldB
+	fieldC
+	fieldARow
+	fieldACol
+	fieldATap
+	fieldBRow
+	fieldBTap
+	fieldCRow
+	fieldM
+	fieldN
+	fieldK
+	fieldTaps
+	fieldAdd
+)
+
+// width is a kind of vector register.
+type width struct {
+	bytes int
+	new   func() reg.VecVirtual
+}
+
+var ymm, zmm = width{32, YMM}, width{64, ZMM}
+
+func main() {
+	ConstraintExpr("!noasm")
+	panel("panelAVX2", ymm, 2)
+	for vectors := 2; vectors <= 4; vectors++ {
+		panel(fmt.Sprintf("panel%dAVX512", vectors), zmm, vectors)
+	}
+	dots("dotsAVX2", ymm, 2)
+	dots("dotsAVX512", zmm, 4)
+	elementwise()
+	exp()
+	forwardRow()
+	Generate()
+}
+
+func begin(name, signature string) {
+	TEXT(name, NOSPLIT, signature)
+	Pragma("noescape")
+}
+
+func end() {
+	VZEROUPPER()
+	RET()
+}
+
+// operands starts a product and returns the address of each of its fields.
+func operands(name string) func(int) Mem {
+	begin(name, "func(o **float32)")
+	base := Load(Param("o"), GP64())
+	return func(field int) Mem { return Mem{Base: base, Disp: 8 * field} }
+}
+
+func load(from Op) reg.GPVirtual {
+	r := GP64()
+	MOVQ(from, r)
+	return r
+}
+
+// fourRows returns the address of each of four rows that start at base.
+func fourRows(base, stride reg.Register) func(int) Mem {
+	triple := GP64()
+	LEAQ(Mem{Base: stride, Index: stride, Scale: 2}, triple)
+	return func(row int) Mem {
+		return []Mem{{Base: base}, {Base: base, Index: stride, Scale: 1},
+			{Base: base, Index: stride, Scale: 2}, {Base: base, Index: triple, Scale: 1}}[row]
+	}
+}
+
+func zeros(w width, n int) []reg.VecVirtual {
+	v := make([]reg.VecVirtual, n)
+	for i := range v {
+		v[i] = w.new()
+		VXORPS(v[i], v[i], v[i])
+	}
+	return v
+}
+
+// panel multiplies all rows of a, four at a time, by a few vectors' width of b.
+func panel(name string, w width, vectors int) {
+	field := operands(name)
+	top, c, m := load(field(fieldA)), load(field(fieldC)), load(field(fieldM))
+	aStride, a := load(field(fieldARow)), GP64()
+	aRow := fourRows(a, aStride)
+	aCol, bRow := load(field(fieldACol)), load(field(fieldBRow))
+
+	Label("tile")
+	sums := zeros(w, 4*vectors)
+	MOVQ(top, a)
+	b, taps := load(field(fieldB)), load(field(fieldTaps))
+	Label("tap")
+	k := load(field(fieldK))
+	Label("step")
+	row := make([]reg.VecVirtual, vectors)
+	for v := range row {
+		row[v] = w.new()
+		VMOVUPS(Mem{Base: b, Disp: v * w.bytes}, row[v])
+	}
+	for r := range 4 {
+		weight := w.new()
+		VBROADCASTSS(aRow(r), weight)
+		for v := range row {
+			VFMADD231PS(row[v], weight, sums[r*vectors+v])
+		}
+	}
+	ADDQ(aCol, a)
+	ADDQ(bRow, b)
+	DECQ(k)
+	JNZ(LabelRef("step"))
+	ADDQ(field(fieldATap), a)
+	ADDQ(field(fieldBTap), b)
+	DECQ(taps)
+	JNZ(LabelRef("tap"))
+
+	CMPB(field(fieldAdd), Imm(0))
+	JE(LabelRef("store"))
+	old := load(c)
+	for r := range 4 {
+		for v := range vectors {
+			VADDPS(Mem{Base: old, Disp: v * w.bytes}, sums[r*vectors+v], sums[r*vectors+v])
+		}
+		ADDQ(field(fieldCRow), old)
+	}
+	Label("store")
+	for r := range 4 {
+		for v := range vectors {
+			VMOVUPS(sums[r*vectors+v], Mem{Base: c, Disp: v * w.bytes})
+		}
+		ADDQ(field(fieldCRow), c)
+	}
+	LEAQ(Mem{Base: top, Index: aStride, Scale: 4}, top)
+	SUBQ(Imm(4), m)
+	JNZ(LabelRef("tile"))
+	end()
+}
+
+// dots takes the dot products of a few rows of a with all rows of b, four at a time.
+func dots(name string, w width, rows int) {
+	field := operands(name)
+	top, c, n := load(field(fieldB)), load(field(fieldC)), load(field(fieldN))
+	a, b, bStride := GP64(), GP64(), load(field(fieldBRow))
+	aRow, bRow := fourRows(a, load(field(fieldARow))), fourRows(b, bStride)
+
+	Label("tile")
+	sums := zeros(w, 4*rows)
+	MOVQ(field(fieldA), a)
+	MOVQ(top, b)
+	k := load(field(fieldK))
+	Label("step")
+	left := make([]reg.VecVirtual, rows)
+	for r := range left {
+		left[r] = w.new()
+		VMOVUPS(aRow(r), left[r])
+	}
+	for col := range 4 {
+		right := w.new()
+		VMOVUPS(bRow(col), right)
+		for r := range left {
+			VFMADD231PS(left[r], right, sums[4*r+col])
+		}
+	}
+	ADDQ(Imm(uint64(w.bytes)), a)
+	ADDQ(Imm(uint64(w.bytes)), b)
+	SUBQ(Imm(uint64(w.bytes/4)), k)
+	JNZ(LabelRef("step"))
+
+	out := load(c)
+	for r := range rows {
+		s, t := sums[4*r:], w.new()
+		for _, i := range []int{0, 2} {
+			VUNPCKLPS(s[i+1], s[i], t)
+			VUNPCKHPS(s[i+1], s[i], s[i])
+			VADDPS(t, s[i], s[i])
+		}
+		VUNPCKLPD(s[2], s[0], t)
+		VUNPCKHPD(s[2], s[0], s[0])
+		VADDPS(t, s[0], s[0])
+		if w.bytes == 64 {
+			VEXTRACTF64X4(Imm(1), s[0], t.AsY())
+			VADDPS(t.AsY(), s[0].AsY(), s[0].AsY())
+			VEXTRACTF32X4(Imm(1), s[0].AsY(), t.AsX())
+		} else {
+			VEXTRACTF128(Imm(1), s[0], t.AsX())
+		}
+		VADDPS(t.AsX(), s[0].AsX(), t.AsX())
+		VADDPS(Mem{Base: out}, t.AsX(), t.AsX())
+		VMOVUPS(t.AsX(), Mem{Base: out})
+		ADDQ(field(fieldCRow), out)
+	}
+	ADDQ(Imm(16), c)
+	LEAQ(Mem{Base: top, Index: bStride, Scale: 4}, top)
+	SUBQ(Imm(4), n)
+	JNZ(LabelRef("tile"))
+	end()
+}
+
+// each runs body on every vector of the named slices, whose length is the first's.
+func each(body func(at ...Mem), slices ...string) {
+	n, i := Load(Param(slices[0]).Len(), GP64()), GP64()
+	at := make([]Mem, len(slices))
+	for s, name := range slices {
+		at[s] = Mem{Base: Load(Param(name).Base(), GP64()), Index: i, Scale: 4}
+	}
+	XORQ(i, i)
+	JMP(LabelRef("test"))
+	Label("next")
+	body(at...)
+	ADDQ(Imm(8), i)
+	Label("test")
+	CMPQ(i, n)
+	JL(LabelRef("next"))
+}
+
+func spread(from Op) reg.VecVirtual {
+	v := YMM()
+	VBROADCASTSS(from, v)
+	return v
+}
+
+func scalar(name string) reg.VecVirtual {
+	p, err := Param(name).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return spread(p.Addr)
+}
+
+func vector(from Mem) reg.VecVirtual {
+	v := YMM()
+	VMOVUPS(from, v)
+	return v
+}
+
+func returnSum(v reg.VecVirtual) {
+	x := XMM()
+	VEXTRACTF128(Imm(1), v, x)
+	VADDPS(v.AsX(), x, x)
+	VHADDPS(x, x, x)
+	VHADDPS(x, x, x)
+	VZEROUPPER()
+	Store(x, ReturnIndex(0))
+	RET()
+}
+
+func elementwise() {
+	begin("shiftAVX2", "func(dst, src []float32, by, floor float32)")
+	by, floor := scalar("by"), scalar("floor")
+	each(func(at ...Mem) {
+		v := YMM()
+		VADDPS(at[1], by, v)
+		VMAXPS(v, floor, v)
+		VMOVUPS(v, at[0])
+	}, "dst", "src")
+	end()
+
+	begin("maskAVX2", "func(x, gate []float32)")
+	zero := zeros(ymm, 1)[0]
+	each(func(at ...Mem) {
+		const lessThan = 1
+		v := YMM()
+		VCMPPS(Imm(lessThan), at[1], zero, v)
+		VANDPS(at[0], v, v)
+		VMOVUPS(v, at[0])
+	}, "x", "gate")
+	end()
+
+	begin("axpyAVX2", "func(y, x []float32, a float32)")
+	a := scalar("a")
+	each(func(at ...Mem) {
+		v := vector(at[0])
+		VFMADD231PS(at[1], a, v)
+		VMOVUPS(v, at[0])
+	}, "y", "x")
+	end()
+
+	begin("scaleAVX2", "func(x []float32, a float32)")
+	a = scalar("a")
+	each(func(at ...Mem) {
+		v := YMM()
+		VMULPS(at[0], a, v)
+		VMOVUPS(v, at[0])
+	}, "x")
+	end()
+
+	begin("sumAVX2", "func(x []float32) float32")
+	total := zeros(ymm, 1)[0]
+	each(func(at ...Mem) { VADDPS(at[0], total, total) }, "x")
+	returnSum(total)
+}
+
+// exp computes 2^n·2^f, with n whole and 2^f, |f| ≤ ½, from its Taylor series.
+func exp() {
+	values := []float64{-30, 20, math.Log2E, 1}
+	for term, order := 1.0, 1; order <= 5; order++ {
+		term *= math.Ln2 / float64(order)
+		values = append(values, term)
+	}
+	table := GLOBL("expConstants", RODATA|NOPTR)
+	for i, v := range values {
+		DATA(4*i, U32(math.Float32bits(float32(v))))
+	}
+	begin("expAVX2", "func(dst, src []float32)")
+	c := make([]reg.VecVirtual, len(values))
+	for i := range c {
+		c[i] = spread(table.Offset(4 * i))
+	}
+	low, high, log2e, series := c[0], c[1], c[2], c[3:]
+	each(func(at ...Mem) {
+		f, n, p := YMM(), YMM(), YMM()
+		VMAXPS(at[1], low, f)
+		VMINPS(f, high, f)
+		VMULPS(f, log2e, f)
+		VCVTPS2DQ(f, n)
+		VCVTDQ2PS(n, p)
+		VSUBPS(p, f, f)
+		VMOVAPS(series[5], p)
+		for order := 4; order >= 0; order-- {
+			VFMADD213PS(series[order], f, p)
+		}
+		VPSLLD(Imm(23), n, n)
+		VPADDD(n, p, p)
+		VMOVUPS(p, at[0])
+	}, "dst", "src")
+	end()
+}
+
+// forwardRow solves the recurrence along the row as a prefix scan: with
+// g[i] = m[i] + extend·g[i−1], match plus gap is stay·m[i] + across·g[i].
+func forwardRow() {
+	table := GLOBL("scanLanes", RODATA|NOPTR)
+	for k := range 4 {
+		for lane := range 8 {
+			from := max(lane-1<<k, 0)
+			if k == 3 {
+				from = 7
+			}
+			DATA(32*k+4*lane, U32(from))
+		}
+	}
+	begin("forwardRowAVX2", "func(match, diagonal, total, down []float32, start float32, gaps *float32) float32")
+	gaps := Mem{Base: Load(Param("gaps"), GP64())}
+	start := scalar("start")
+	open, extend := spread(gaps.Offset(128)), spread(gaps.Offset(132))
+	across, stay := spread(gaps.Offset(136)), spread(gaps.Offset(140))
+	var lanes [4]reg.VecVirtual
+	for k := range lanes {
+		lanes[k] = vector(table.Offset(32 * k))
+	}
+	z := zeros(ymm, 2)
+	sum, carry := z[0], z[1]
+	each(func(at ...Mem) {
+		m, g, t := YMM(), YMM(), YMM()
+		VADDPS(at[1], start, m)
+		VMULPS(at[0], m, m)
+		VMOVUPS(m, at[0])
+		VADDPS(m, sum, sum)
+		VMOVAPS(m, g)
+		for k := range 3 {
+			VPERMPS(g, lanes[k], t)
+			VFMADD231PS(gaps.Offset(32*k), t, g)
+		}
+		VFMADD231PS(gaps.Offset(96), carry, g)
+		VPERMPS(g, lanes[3], carry)
+		VMULPS(m, stay, m)
+		VFMADD231PS(g, across, m)
+		VMOVUPS(at[3], t)
+		VADDPS(m, t, g)
+		VMOVUPS(g, at[2])
+		VMULPS(t, extend, t)
+		VFMADD231PS(m, open, t)
+		VMOVUPS(t, at[3])
+	}, "match", "diagonal", "total", "down")
+	returnSum(sum)
+}
