@@ -1,0 +1,125 @@
+// Package source turns the paths that a user gives (files, folders, gzip files
+// and tar archives) into a stream of named files with UTF-8 text.
+//
+//	files := source.Walk(paths, func(f source.File) bool { return f.Ext() == ".pdb" })
+//	for chains, err := range source.Map(files, jobs, func(f source.File) ([]protein.Chain, error) {
+//		return source.Parse(f, pdb.Read)
+//	}) { … }
+package source
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"credence/ingest/lines"
+)
+
+// File is a file in a folder or an archive. It stays readable after the walk
+// has moved on, from any goroutine. An archive's entry holds its bytes in
+// memory; any other file is opened only by [File.Text].
+type File struct {
+	Path  string // with forward slashes, through any archive: "set.tar.gz/globin/1mbo.pdb.gz"
+	Given bool   // the user named this very file, not a folder or archive that holds it
+
+	load  func() ([]byte, error) // the bytes as stored
+	meter *meter                 // its archive's; nil outside one
+}
+
+// Name returns the last element of the path, less any ".gz": "1mbo.PDB".
+func (f File) Name() string {
+	name := path.Base(f.Path)
+	if ext := path.Ext(name); strings.EqualFold(ext, ".gz") {
+		return strings.TrimSuffix(name, ext)
+	}
+	return name
+}
+
+// Ext returns the extension of [File.Name] in lower case: ".pdb".
+func (f File) Ext() string { return strings.ToLower(path.Ext(f.Name())) }
+
+// Stem returns [File.Name] without its extension: "1mbo".
+func (f File) Stem() string {
+	name := f.Name()
+	return strings.TrimSuffix(name, path.Ext(name))
+}
+
+// Dir returns the path of the folder or archive that holds the file.
+func (f File) Dir() string { return path.Dir(f.Path) }
+
+// Text returns the file's content, decompressed, as UTF-8 without a byte-order
+// mark. Its errors name the file.
+func (f File) Text() ([]byte, error) {
+	data, err := f.load()
+	if err == nil && isGzip(data) {
+		data, err = gunzip(data, f.meter)
+	}
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	}
+	if err != nil {
+		return nil, f.fail(err)
+	}
+	return data, nil
+}
+
+// Parse hands the file's text to a format's reader, and names the file in any error.
+func Parse[T any](f File, read func(io.Reader) (T, error)) (value T, err error) {
+	text, err := f.Text()
+	if err != nil {
+		return value, err
+	}
+	if value, err = read(bytes.NewReader(text)); err != nil {
+		return value, lines.InFile(f.Path, err)
+	}
+	return value, nil
+}
+
+// fail names the file, once, in an error from reading it.
+func (f File) fail(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok && e.Path == f.Path {
+		err = e.Err
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("the file is cut short")
+	}
+	return fmt.Errorf("%s: %w", f.Path, err)
+}
+
+// isGzip goes by content: browsers unpack downloads and leave their names as they were.
+func isGzip(data []byte) bool { return bytes.HasPrefix(data, []byte{0x1f, 0x8b}) }
+
+func gunzip(data []byte, m *meter) ([]byte, error) {
+	var packed io.Reader = bytes.NewReader(data)
+	if m == nil {
+		m = new(meter)
+		packed = m.input(packed)
+	}
+	r, err := gzip.NewReader(packed)
+	if err != nil {
+		return nil, err
+	}
+	return readAll(m.output(r), min(5*int64(len(data)), MaxFileSize))
+}
+
+// readAll reads up to [MaxFileSize] bytes, expecting about size of them.
+func readAll(r io.Reader, size int64) ([]byte, error) {
+	if size > MaxFileSize {
+		return nil, errFileSize
+	}
+	// An archive can claim any size, so memory is taken only as data arrives.
+	buffer := bytes.NewBuffer(make([]byte, 0, min(size, 16<<20)+bytes.MinRead))
+	n, err := buffer.ReadFrom(io.LimitReader(r, MaxFileSize+1))
+	if n > MaxFileSize {
+		return nil, errFileSize
+	}
+	return buffer.Bytes(), err
+}
