@@ -81,6 +81,7 @@ func Read(r io.Reader) ([]Result, error) {
 	if len(p.results) == 0 {
 		return nil, s.Fail(errors.New("no Query line: the file is empty or not an HH-suite result"))
 	}
+	p.atEnd = true
 	if err := p.endHit(); err != nil {
 		return nil, s.Fail(err)
 	}
@@ -90,6 +91,7 @@ func Read(r io.Reader) ([]Result, error) {
 type parser struct {
 	results []Result
 	hits    int
+	atEnd   bool
 
 	// The hit being read.
 	hit             *Hit
@@ -242,7 +244,9 @@ func (p *parser) endHit() error {
 		}
 	}
 	hit.Length, hit.QuerySpan, hit.TemplateSpan = p.template.length, p.query.span(), p.template.span()
-	if len(p.query.text) < p.columns {
+	// A sequence with gaps in match states shows fewer pairs than there are
+	// columns, so only the last hit, where a file can be cut, is held to the count.
+	if p.atEnd && len(hit.Matches) < p.columns {
 		return fmt.Errorf("the alignment with %s (line %d) is cut short: it has %d of %d columns", hit.Template, hit.Line, len(hit.Matches), p.columns)
 	}
 	result := &p.results[len(p.results)-1]

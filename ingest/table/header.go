@@ -1,0 +1,94 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"credence/ingest/lines"
+)
+
+// Table is the rows under a header.
+type Table struct {
+	Header  Row
+	Rows    []Row
+	Ignored []Row // titles above the header, and a row of totals
+}
+
+// titleRows is how far down a header is looked for.
+const titleRows = 30
+
+// Find looks for a header that has all the named columns, in any order and case.
+func Find(rows []Row, names ...string) (Table, bool) {
+	for at := range min(len(rows), titleRows) {
+		t := under(rows, at)
+		if !slices.ContainsFunc(names, func(name string) bool { return t.Column(name) < 0 }) {
+			return t, true
+		}
+	}
+	return Table{}, false
+}
+
+// Named returns a table of rows that have no header of their own.
+func Named(rows []Row, names ...string) Table {
+	return Table{Header: Row{Cells: names}, Rows: rows}
+}
+
+// Headed takes the first row that is not a title as the header. A title fills
+// only the first cell of a table that has more.
+func Headed(rows []Row) (Table, error) {
+	at := slices.IndexFunc(rows[:min(len(rows), titleRows)], func(r Row) bool { return len(r.Cells) > 1 })
+	t := under(rows, max(at, 0))
+	if t.Header.Cells[0] == "" { // the index, as pandas and R write it
+		t.Header.Cells[0] = "row"
+	}
+	for _, name := range t.Header.Cells {
+		if _, ok := parse(name, point); ok {
+			return t, lines.At(t.Header.Line, fmt.Errorf("%w: it has the number %s", ErrNoHeader, name))
+		}
+	}
+	return t, nil
+}
+
+// ErrNoHeader is the cause of the error for a table whose first row is data.
+var ErrNoHeader = errors.New("the first row is not a header")
+
+func under(rows []Row, at int) Table {
+	t := Table{Header: rows[at], Rows: rows[at+1:], Ignored: rows[:at:at]}
+	if last := len(t.Rows) - 1; last > 0 {
+		switch strings.ToLower(strings.TrimSuffix(t.Rows[last].Cells[0], ":")) {
+		case "total", "totals", "grand total":
+			t.Rows, t.Ignored = t.Rows[:last], append(t.Ignored, t.Rows[last])
+		}
+	}
+	return t
+}
+
+// Column returns the index of the first of the named columns that the table has, or -1.
+func (t Table) Column(names ...string) int {
+	for _, name := range names {
+		if at := slices.IndexFunc(t.Header.Cells, func(cell string) bool { return strings.EqualFold(cell, name) }); at >= 0 {
+			return at
+		}
+	}
+	return -1
+}
+
+// Check returns an error unless every value stands under a name, and no name is used twice.
+func (t Table) Check() error {
+	for k, name := range t.Header.Cells {
+		if first := t.Column(name); name != "" && first != k {
+			return lines.At(max(t.Header.Line, 1), fmt.Errorf("columns %d and %d are both named %q", first+1, k+1, name))
+		}
+	}
+	for _, r := range t.Rows {
+		for k, cell := range r.Cells {
+			if cell != "" && t.Header.Cell(k) == "" {
+				return lines.At(r.Line, fmt.Errorf("%q is in column %d, which has no name in the header %q",
+					cell, k+1, strings.Join(t.Header.Cells, ", ")))
+			}
+		}
+	}
+	return nil
+}
