@@ -1,0 +1,3 @@
+package tkf92
+
+func fastestKernels() rowKernels { return portableKernels }
