@@ -21,12 +21,12 @@ type tally struct {
 	// Expected steps, not yet multiplied by the step's probability, spread over the lanes.
 	matchMatch, matchInsert, deleteDelete, deleteInsert vector
 
-	norm    float64 // turns Forward × Backward of this row into a posterior
-	inverse float64 // 1/norm
+	norm float64 // turns Forward × Backward of this row into a posterior
+	// negligible and bandThreshold, divided by norm
+	least, threshold float64
 }
 
-// The kernels return where paths enter a row as the first columns of two blocks,
-// counted from the row's start.
+// rowKernels is one implementation of the inner loops.
 type rowKernels struct {
 	forward  func(w *weights, odds, x, y, match, del []float64) float64
 	backward func(w *weights, t *tally, odds, x, y, match, del, matched []float64) (sum float64, first, last int)
@@ -111,7 +111,7 @@ func backwardRow(w *weights, t *tally, odds, x, y, match, del, matched []float64
 	n := len(odds)
 	head := x[:lanes]
 	x, y, match, del, matched = x[lanes:][:n], y[:n], match[:n], del[:n], matched[:n]
-	norm, least, threshold := t.norm, negligible*t.inverse, bandThreshold*t.inverse
+	norm, least, threshold := t.norm, t.least, t.threshold
 	var insert, diagonal, nMM, nMI, nDD, nDI float64
 	first, last = -1, -1
 	for j := n - 1; j >= 0; j-- {

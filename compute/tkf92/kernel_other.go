@@ -1,3 +1,5 @@
+//go:build !amd64 || noasm
+
 package tkf92
 
 func fastestKernels() rowKernels { return portableKernels }

@@ -146,7 +146,8 @@ func (l *lattice) runBackward(p *problem, b band, out *expectation) bool {
 		if shift < -1000 || shift > 0 {
 			return false
 		}
-		t.norm, t.inverse = pow2(shift)*inverseTotal, pow2(-shift)*l.total
+		whole := pow2(-shift) * l.total
+		t.norm, t.least, t.threshold = pow2(shift)*inverseTotal, negligible*whole, bandThreshold*whole
 		next := at - (s.to - s.from)
 		code := int(p.a[i-1]) * l.width
 		odds, matched := l.profile[code:][s.from:s.to], l.matched[code:][s.from:s.to]
@@ -157,7 +158,7 @@ func (l *lattice) runBackward(p *problem, b band, out *expectation) bool {
 			sum, first, last = l.kernels.backward(&l.backward, &t, odds, l.x[s.from:s.to+lanes], l.y[s.from:s.to], l.match[next:at], l.del[next:at], matched)
 		}
 		// Each direction's floor adds paths that the other direction weighs.
-		if excess := floor * (sum + l.rows[i].deleted); !(excess < negligible*t.inverse) || last < 0 {
+		if excess := floor * (sum + l.rows[i].deleted); !(excess < t.least) || last < 0 {
 			return false
 		}
 		out.entered[i] = span{s.from + first, s.from + last + lanes}
@@ -187,10 +188,10 @@ func (l *lattice) backwardEnd(p *problem, s span, t *tally, odds, match, del, ma
 		to, value = Insert, floor+value*p.step[Insert][to]
 		l.x[lanes+s.from+j-1], l.y[s.from+j] = odds[j]*fromMatch, fromDelete
 		sum += fromDelete
-		through := negligible*t.inverse + match[j]*fromMatch
+		through := t.least + match[j]*fromMatch
 		match[j] = through * t.norm
 		matched[j] += match[j]
-		if through+del[j]*fromDelete > bandThreshold*t.inverse {
+		if through+del[j]*fromDelete > t.threshold {
 			first = j &^ (lanes - 1)
 			last = max(last, first)
 		}

@@ -1,0 +1,314 @@
+// Command asm generates the AVX2 row kernels of package tkf92. Each has a twin in
+// kernel.go, which documents it.
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+const (
+	lanes      = 4
+	vectorSize = 8 * lanes
+)
+
+// The states, as in package tkf92.
+const (
+	match = iota
+	del
+	insert
+)
+
+// The fields of weights after its nine steps, and of tally, counted in vectors.
+const (
+	pairField = 9 + iota
+	halfField
+	carryField
+	blockField
+	floorField
+)
+
+const (
+	matchMatchField = iota
+	matchInsertField
+	deleteDeleteField
+	deleteInsertField
+	normField // then least and threshold, one number each
+)
+
+func main() {
+	build.ConstraintExpr("!noasm")
+	forward("forwardRowAVX2", false)
+	forward("viterbiRowAVX2", true)
+	backward()
+	classes()
+	build.Generate()
+}
+
+// row emits the arithmetic that the three recurrences share.
+type row struct {
+	weights  operand.Mem
+	column   reg.Register
+	best     bool           // maximum of sums, not sum of products
+	leftward bool           // from the last column to the first
+	run      reg.VecVirtual // the Insert value that enters the block, in every lane
+	shifted  reg.VecVirtual // the last block that went to x, rotated by one lane
+}
+
+func pointer(name string) operand.Mem {
+	return operand.Mem{Base: build.Load(build.Param(name), build.GP64())}
+}
+
+func field(m operand.Mem, k int) operand.Mem { return m.Offset(k * vectorSize) }
+
+// slice returns the block of a slice at the current column.
+func slice(name string, column reg.Register) operand.Mem {
+	return operand.Mem{Base: build.Load(build.Param(name).Base(), build.GP64()), Index: column, Scale: 8}
+}
+
+func load(m operand.Mem) reg.VecVirtual {
+	v := build.YMM()
+	build.VMOVUPD(m, v)
+	return v
+}
+
+func zero() reg.VecVirtual {
+	v := build.YMM()
+	build.VXORPD(v, v, v)
+	return v
+}
+
+// permute returns the given lanes of v.
+func permute(v reg.VecVirtual, a, b, c, d uint8) reg.VecVirtual {
+	out := build.YMM()
+	build.VPERMPD(operand.U8(a|b<<2|c<<4|d<<6), v, out)
+	return out
+}
+
+// sumLanes returns the sum of v's lanes in the lowest lane.
+func sumLanes(v reg.VecVirtual) reg.VecVirtual {
+	half, odd := build.XMM(), build.XMM()
+	build.VEXTRACTF128(operand.U8(1), v, half)
+	build.VADDPD(v.AsX(), half, half)
+	build.VUNPCKHPD(half, half, odd)
+	build.VADDSD(odd, half, half)
+	return half
+}
+
+func (r *row) times(weight operand.Op, v reg.VecVirtual) reg.VecVirtual {
+	out := build.YMM()
+	if r.best {
+		build.VADDPD(weight, v, out)
+	} else {
+		build.VMULPD(weight, v, out)
+	}
+	return out
+}
+
+// add adds weight × v to sum.
+func (r *row) add(weight operand.Op, v, sum reg.VecVirtual) {
+	if r.best {
+		build.VMAXPD(r.times(weight, v), sum, sum)
+	} else {
+		build.VFMADD231PD(weight, v, sum)
+	}
+}
+
+// flow sums the steps into one state from the values of the states given.
+func (r *row) flow(to int, values ...reg.VecVirtual) reg.VecVirtual {
+	var sum reg.VecVirtual
+	if to == del && !r.best {
+		sum = load(field(r.weights, floorField))
+	}
+	for from, v := range values {
+		if step := field(r.weights, 3*from+to); sum == nil {
+			sum = r.times(step, v)
+		} else {
+			r.add(step, v, sum)
+		}
+	}
+	return sum
+}
+
+// inserts returns the block's Insert values, by a prefix sum of what opens a run.
+// Only one multiply-add waits for the block before.
+func (r *row) inserts(m, d reg.VecVirtual) reg.VecVirtual {
+	sum, neighbour := r.flow(insert, m, d), build.YMM()
+	build.VPERMILPD(operand.U8(0b0101), sum, neighbour)
+	r.add(field(r.weights, pairField), neighbour, sum)
+	middle, last := uint8(1), uint8(3)
+	if r.leftward {
+		middle, last = 2, 0
+	}
+	r.add(field(r.weights, halfField), permute(sum, middle, middle, middle, middle), sum)
+	leaving := permute(sum, last, last, last, last)
+	r.add(field(r.weights, blockField), r.run, leaving)
+	r.add(field(r.weights, carryField), r.run, sum)
+	out := r.enter(r.rotate(sum), r.run)
+	build.VMOVAPD(leaving, r.run)
+	return out
+}
+
+// rotate moves every lane one column on.
+func (r *row) rotate(v reg.VecVirtual) reg.VecVirtual {
+	if r.leftward {
+		return permute(v, 1, 2, 3, 0)
+	}
+	return permute(v, 3, 0, 1, 2)
+}
+
+// enter returns v with the lane that the row reaches first taken from before.
+func (r *row) enter(v, before reg.VecVirtual) reg.VecVirtual {
+	lane, out := operand.U8(0b0001), build.YMM()
+	if r.leftward {
+		lane = 0b1000
+	}
+	build.VBLENDPD(lane, before, v, out)
+	return out
+}
+
+// storeDiagonal stores v one column on, where the next row's Match reads it.
+func (r *row) storeDiagonal(v reg.VecVirtual, x operand.Mem) {
+	rotated := r.rotate(v)
+	build.VMOVUPD(r.enter(rotated, r.shifted), x)
+	build.VMOVAPD(rotated, r.shifted)
+}
+
+// nothing returns the value of no path.
+func (r *row) nothing() reg.VecVirtual {
+	if r.best {
+		return load(field(r.weights, floorField))
+	}
+	return zero()
+}
+
+func forward(name string, best bool) {
+	signature := "func(w *byte, emit, x, y, match, del []float64)"
+	if !best {
+		signature += " float64"
+	}
+	build.TEXT(name, build.NOSPLIT, signature)
+	r := row{weights: pointer("w"), column: build.GP64(), best: best}
+	emit, x, y := slice("emit", r.column), slice("x", r.column), slice("y", r.column)
+	matches, deletes := slice("match", r.column), slice("del", r.column)
+	n := build.Load(build.Param("emit").Len(), build.GP64())
+	r.run, r.shifted = r.nothing(), r.nothing()
+	sum := zero()
+	build.XORQ(r.column, r.column)
+
+	build.Label("block")
+	m, d := r.times(emit, load(x)), load(y)
+	build.VMOVUPD(m, matches)
+	build.VMOVUPD(d, deletes)
+	i := r.inserts(m, d)
+	down := r.flow(del, m, d, i)
+	build.VMOVUPD(down, y)
+	if !best {
+		build.VADDPD(down, sum, sum)
+	}
+	r.storeDiagonal(r.flow(match, m, d, i), x)
+	build.ADDQ(operand.U8(lanes), r.column)
+	build.CMPQ(r.column, n)
+	build.JLT(operand.LabelRef("block"))
+
+	build.VMOVUPD(r.enter(r.nothing(), r.shifted), x)
+	total := sumLanes(sum)
+	build.VZEROUPPER()
+	if !best {
+		build.Store(total, build.ReturnIndex(0))
+	}
+	build.RET()
+}
+
+func backward() {
+	build.TEXT("backwardRowAVX2", build.NOSPLIT,
+		"func(w *byte, t *byte, odds, x, y, match, del, matched []float64) (sum float64, first, last int)")
+	r := row{weights: pointer("w"), column: build.Load(build.Param("odds").Len(), build.GP64()), leftward: true}
+	tally := pointer("t")
+	odds, x, y := slice("odds", r.column), field(slice("x", r.column), 1), slice("y", r.column)
+	matches, deletes, matched := slice("match", r.column), slice("del", r.column), slice("matched", r.column)
+	scalar := func(k int) reg.VecVirtual {
+		v := build.YMM()
+		build.VBROADCASTSD(field(tally, normField).Offset(8*k), v)
+		return v
+	}
+	r.run, r.shifted = zero(), zero()
+	sum, counts := zero(), []reg.VecVirtual{zero(), zero(), zero(), zero()}
+	first, last := build.GP64(), build.GP64()
+	build.MOVQ(operand.I32(-1), first)
+	build.MOVQ(first, last)
+	build.SUBQ(operand.U8(lanes), r.column)
+
+	build.Label("block")
+	p, q := load(x), load(y)
+	i := r.inserts(p, q)
+	m, d := load(matches), load(deletes)
+	r.add(p, m, counts[matchMatchField])
+	r.add(i, m, counts[matchInsertField])
+	r.add(q, d, counts[deleteDeleteField])
+	r.add(i, d, counts[deleteInsertField])
+	fromMatch, fromDelete := r.flow(match, p, q, i), r.flow(del, p, q, i)
+	build.VMOVUPD(fromDelete, y)
+	build.VADDPD(fromDelete, sum, sum)
+	r.storeDiagonal(r.times(odds, fromMatch), x)
+
+	through := scalar(1)
+	r.add(m, fromMatch, through)
+	posterior := r.times(scalar(0), through)
+	build.VMOVUPD(posterior, matches)
+	build.VADDPD(matched, posterior, posterior)
+	build.VMOVUPD(posterior, matched)
+	r.add(d, fromDelete, through)
+	const greater = 0x1e
+	build.VCMPPD(operand.U8(greater), scalar(2), through, through)
+	build.VTESTPD(through, through)
+	build.CMOVQNE(r.column, first)
+	build.CMPQ(last, first)
+	build.CMOVQLT(first, last)
+	build.SUBQ(operand.U8(lanes), r.column)
+	build.JGE(operand.LabelRef("block"))
+
+	build.VMOVUPD(r.enter(zero(), r.shifted), x)
+	norm := scalar(0)
+	for k, count := range counts {
+		build.VFMADD213PD(field(tally, k), norm, count)
+		build.VMOVUPD(count, field(tally, k))
+	}
+	total := sumLanes(sum)
+	build.VZEROUPPER()
+	build.Store(total, build.Return("sum"))
+	build.Store(first, build.Return("first"))
+	build.Store(last, build.Return("last"))
+	build.RET()
+}
+
+func classes() {
+	build.TEXT("classRowAVX2", build.NOSPLIT, "func(posterior, columns, helix, strand, helix310 []float64) (inHelix, inStrand, in310 float64)")
+	column := build.GP64()
+	posterior, columns := slice("posterior", column), slice("columns", column)
+	indicators := []operand.Mem{slice("helix", column), slice("strand", column), slice("helix310", column)}
+	n := build.Load(build.Param("posterior").Len(), build.GP64())
+	sums := []reg.VecVirtual{zero(), zero(), zero()}
+	build.XORQ(column, column)
+
+	build.Label("block")
+	p := load(posterior)
+	for k, sum := range sums {
+		build.VFMADD231PD(indicators[k], p, sum)
+	}
+	build.VADDPD(columns, p, p)
+	build.VMOVUPD(p, columns)
+	build.ADDQ(operand.U8(lanes), column)
+	build.CMPQ(column, n)
+	build.JLT(operand.LabelRef("block"))
+
+	for k, sum := range sums {
+		sums[k] = sumLanes(sum)
+	}
+	build.VZEROUPPER()
+	for k, sum := range sums {
+		build.Store(sum, build.ReturnIndex(k))
+	}
+	build.RET()
+}

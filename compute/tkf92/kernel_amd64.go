@@ -1,0 +1,26 @@
+//go:build !noasm
+
+package tkf92
+
+import "golang.org/x/sys/cpu"
+
+//go:generate go run ./asm -out kernel_amd64.s
+
+func fastestKernels() rowKernels {
+	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
+		return rowKernels{forwardRowAVX2, backwardRowAVX2, viterbiRowAVX2, classRowAVX2}
+	}
+	return portableKernels
+}
+
+//go:noescape
+func forwardRowAVX2(w *weights, emit, x, y, match, del []float64) float64
+
+//go:noescape
+func backwardRowAVX2(w *weights, t *tally, odds, x, y, match, del, matched []float64) (sum float64, first, last int)
+
+//go:noescape
+func viterbiRowAVX2(w *weights, emit, x, y, match, del []float64)
+
+//go:noescape
+func classRowAVX2(posterior, columns, helix, strand, helix310 []float64) (inHelix, inStrand, in310 float64)
