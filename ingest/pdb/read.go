@@ -54,7 +54,8 @@ func Parse(r io.Reader) (*Entry, error) {
 type parser struct {
 	entry    *Entry
 	declared map[string][]string
-	segment  string // the last segment id of a chain with a blank id
+	segment  string         // the last segment id of a chain with a blank id
+	number   protein.Number // the last atom's
 	hasAtoms bool
 	done     bool
 
@@ -140,14 +141,17 @@ func (p *parser) atom(line []byte) error {
 		return nil
 	}
 	p.afterEnd = false
-	if segment := columns(line, 73, 76); len(site.Chain) == 0 && p.segment != string(segment) {
-		p.segment = string(segment)
-		p.entry.Model.Terminate()
-	}
 	var err error
 	if site.Number, err = parseNumber(line[22:27]); err != nil {
 		return err
 	}
+	// CHARMM tells chains apart by segment id alone. CNS also changes it within
+	// a residue, to mark conformers (1BKB).
+	if segment := columns(line, 73, 76); len(site.Chain) == 0 && site.Number != p.number && p.segment != string(segment) {
+		p.segment = string(segment)
+		p.entry.Model.Terminate()
+	}
+	p.number = site.Number
 	for i, x := range []*float64{&site.Pos.X, &site.Pos.Y, &site.Pos.Z} {
 		first := 31 + 8*i
 		if *x, err = polymer.ParseCoordinate(line[first-1 : first+7]); err != nil {

@@ -103,7 +103,7 @@ func splitMolecules(groups []*Group) [][]*Group {
 	if len(groups) == 0 {
 		return nil
 	}
-	if !slices.ContainsFunc(groups, func(g *Group) bool { return g.segment != groups[0].segment }) {
+	if !slices.ContainsFunc(groups, func(g *Group) bool { return g.Segment != groups[0].Segment }) {
 		return [][]*Group{groups}
 	}
 	var molecules [][]*Group
@@ -112,7 +112,7 @@ func splitMolecules(groups []*Group) [][]*Group {
 	for i := 1; i < len(groups); i++ {
 		before, g := groups[i-1], groups[i]
 		use, used := lastUse[g.Number]
-		if before.segment != g.segment && (before.has("OXT") || used && use >= start) && !Bonded(before.Residue, g.Residue) {
+		if before.Segment != g.Segment && (before.has("OXT") || used && use >= start) && !Bonded(before.Residue, g.Residue) {
 			molecules = append(molecules, groups[start:i])
 			start = i
 		}

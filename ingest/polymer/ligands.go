@@ -52,7 +52,7 @@ func (m *Model) withoutLigands(groups []*Group) []*Group {
 	for i, r := range runs {
 		// A modified residue between two breaks is in the chain if it comes
 		// before the chain's last residue or, in sequence, before its terminator.
-		terminated := r[0].segment == end.segment && m.segment > end.segment && r[0].Number.Seq > end.Number.Seq
+		terminated := r[0].Segment == end.Segment && m.segment > end.Segment && r[0].Number.Seq > end.Number.Seq
 		if r.isPolymer() || r.isModified() && (i < last || terminated) {
 			chain = append(chain, r...)
 		} else {
@@ -67,7 +67,7 @@ func withoutFreeTail(runs []run) []run {
 	for len(runs) > 1 {
 		tail, rest := runs[len(runs)-1], runs[len(runs)-2]
 		g, before := tail[0], rest[len(rest)-1]
-		apart := g.segment != before.segment || g.has("OXT") || before.has("OXT")
+		apart := g.Segment != before.Segment || g.has("OXT") || before.has("OXT")
 		if len(tail) > 1 || g.Hetero || g.position > 0 || !apart {
 			break
 		}

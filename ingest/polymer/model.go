@@ -48,11 +48,11 @@ type Group struct {
 	protein.Residue        // AA is 0 if the name is not a known amino acid's
 	Chain           string // the author's chain id
 	Hetero          bool
+	Segment         int // how many chain terminators precede it
 
 	name     string
 	altLoc   byte
 	position int
-	segment  int // how many chain terminators precede it
 }
 
 // place identifies a residue within a model.
@@ -113,7 +113,7 @@ func (m *Model) Add(s Site) error {
 		if m.alternates == nil {
 			m.alternates = map[place]int{}
 		}
-		m.alternates[place{g.Chain, g.Number}] = g.segment
+		m.alternates[place{g.Chain, g.Number}] = g.Segment
 	}
 	m.addAtom(g, protein.Atom{Name: atomName(s.Atom, g.AA), Pos: s.Pos}, s.AltLoc)
 	return nil
@@ -122,7 +122,7 @@ func (m *Model) Add(s Site) error {
 // takes reports whether s belongs to the group. Two residues in a row may share
 // both name and number, and then only their positions tell them apart.
 func (g *Group) takes(s Site, segment int) bool {
-	if g.Number != s.Number || g.segment != segment || g.Chain != string(s.Chain) || g.name != string(s.Residue) {
+	if g.Number != s.Number || g.Segment != segment || g.Chain != string(s.Chain) || g.name != string(s.Residue) {
 		return false
 	}
 	first := g.Atoms[0]
@@ -143,7 +143,7 @@ func (m *Model) isLaterConformer(s Site) bool {
 }
 
 func (m *Model) begin(s Site) {
-	g := Group{Hetero: s.Hetero, position: s.Position, segment: m.segment}
+	g := Group{Hetero: s.Hetero, position: s.Position, Segment: m.segment}
 	g.Number = s.Number
 	g.name, g.AA = residueName(s.Residue)
 	if n := len(m.groups); n > 0 && m.groups[n-1].Chain == string(s.Chain) {
