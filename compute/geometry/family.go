@@ -126,8 +126,10 @@ func (f consensus) place(overlay *Overlay, points []r3.Vec, at *Placement) (move
 		d0 := max(3, D0(n))
 		if at.Placed {
 			motion := overlay.Climb(at.Motion, d0, 5).Motion
-			for _, p := range overlay.moving {
-				moved = max(moved, r3.Norm2(r3.Sub(motion.Apply(p), at.Motion.Apply(p))))
+			for _, p := range points {
+				if protein.Located(p) {
+					moved = max(moved, r3.Norm2(r3.Sub(motion.Apply(p), at.Motion.Apply(p))))
+				}
 			}
 			at.Motion = motion
 		} else {

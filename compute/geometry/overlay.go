@@ -27,8 +27,12 @@ type Fit struct {
 // Overlay searches for the best superposition of aligned residues. The zero
 // value is ready for Load, and its memory is reused from one alignment to the next.
 type Overlay struct {
-	moving, fixed []r3.Vec
-	seeds         []Fit
+	// The points and all motions inside are relative to the middle pair, which keeps
+	// them small enough for single precision.
+	moving, fixed             []r3.Vec
+	movingOrigin, fixedOrigin r3.Vec
+	blocks                    []block
+	seeds                     []Fit
 	// closest holds, for each GDT cutoff, the best superposition met since Load,
 	// with the number of pairs within the cutoff as its Sum.
 	closest [len(gdtCutoffs)]Fit
@@ -45,13 +49,40 @@ func (o *Overlay) Load(target, template []r3.Vec, pairs []align.Pair) int {
 		}
 	}
 	for c := range o.closest {
-		o.closest[c] = Fit{Sum: -1}
+		o.closest[c].Sum = -1
+	}
+	if len(o.fixed) > 0 {
+		o.pack()
 	}
 	return len(o.fixed)
 }
 
-// Segment returns the least-squares superposition of loaded pairs [from, to).
-func (o *Overlay) Segment(from, to int) Motion {
+func (o *Overlay) pack() {
+	n := len(o.fixed)
+	o.movingOrigin, o.fixedOrigin = o.moving[n/2], o.fixed[n/2]
+	size := (n + lanes - 1) / lanes
+	o.blocks = slices.Grow(o.blocks[:0], size)[:size]
+	o.blocks[size-1] = block{}
+	for l := range lanes {
+		o.blocks[size-1].fixed[0][l] = padding
+	}
+	for k := range n {
+		p, q := r3.Sub(o.moving[k], o.movingOrigin), r3.Sub(o.fixed[k], o.fixedOrigin)
+		o.moving[k], o.fixed[k] = p, q
+		b, l := &o.blocks[k/lanes], k%lanes
+		b.moving[0][l], b.moving[1][l], b.moving[2][l] = float32(p.X), float32(p.Y), float32(p.Z)
+		b.fixed[0][l], b.fixed[1][l], b.fixed[2][l] = float32(q.X), float32(q.Y), float32(q.Z)
+	}
+}
+
+// outside returns a fit in the caller's frames.
+func (o *Overlay) outside(fit Fit) Fit {
+	fit.Motion.Shift = r3.Add(fit.Motion.Apply(r3.Scale(-1, o.movingOrigin)), o.fixedOrigin)
+	return fit
+}
+
+// segment returns the least-squares superposition of loaded pairs [from, to).
+func (o *Overlay) segment(from, to int) Motion {
 	var sums moments
 	for k := from; k < to; k++ {
 		sums.add(o.moving[k], o.fixed[k], 1)
@@ -59,42 +90,52 @@ func (o *Overlay) Segment(from, to int) Motion {
 	return sums.solve()
 }
 
-// sweep scores a motion, and weights each pair by the square of its score.
-// The score is convex in d², so the weighted least-squares fit never lowers it.
-func (o *Overlay) sweep(m *Motion, d0 float64) (sum float64, sums moments) {
-	var within [len(gdtCutoffs)]int
-	scale := d0 * d0
-	for k, p := range o.moving {
-		q := o.fixed[k]
-		square := r3.Norm2(r3.Sub(m.Apply(p), q))
-		score := scale / (scale + square)
-		sum += score
-		sums.add(p, q, score*score)
-		for c, cutoff := range gdtCutoffs {
-			if square <= cutoff*cutoff {
-				within[c]++
-			}
-		}
-	}
-	for c, n := range within {
-		if float64(n) > o.closest[c].Sum {
-			o.closest[c] = Fit{*m, float64(n)}
-		}
-	}
-	return sum, sums
+// Climb raises the TM-score from a starting motion by at most the given number
+// of reweighted least-squares steps. At least one pair must be loaded.
+func (o *Overlay) Climb(start Motion, d0 float64, steps int) Fit {
+	start.Shift = r3.Sub(start.Apply(o.movingOrigin), o.fixedOrigin)
+	return o.outside(o.climb(start, d0, steps))
 }
 
-// Climb raises the TM-score from a starting motion by at most the given number
-// of reweighted least-squares steps.
-func (o *Overlay) Climb(start Motion, d0 float64, steps int) Fit {
+// Settle is [Overlay.Climb] from the least-squares superposition of all pairs.
+func (o *Overlay) Settle(d0 float64, steps int) Fit {
+	const flat = 300 // Å; a d0 that weights all pairs about alike and still ignores the padding
+	in, out := newSweepInput(flat), sweepOutput{}
+	sweep(o.blocks, &in, &out)
+	sums := out.sums()
+	return o.outside(o.climb(sums.solve(), d0, steps))
+}
+
+func newSweepInput(d0 float64) sweepInput {
+	in := sweepInput{scale: float32(d0 * d0)}
+	for c, cutoff := range gdtCutoffs {
+		in.cutoffs[c] = float32(cutoff * cutoff)
+	}
+	return in
+}
+
+func (o *Overlay) climb(start Motion, d0 float64, steps int) Fit {
 	fit := Fit{Motion: start}
+	in, out := newSweepInput(d0), sweepOutput{}
 	for step := 0; ; step++ {
-		sum, sums := o.sweep(&fit.Motion, d0)
+		shift := [3]float64{fit.Motion.Shift.X, fit.Motion.Shift.Y, fit.Motion.Shift.Z}
+		for i := range shift {
+			r, row := &fit.Motion.Rotation[i], &in.rows[i]
+			row[0], row[1], row[2], row[3] = float32(r.X), float32(r.Y), float32(r.Z), float32(shift[i])
+		}
+		sweep(o.blocks, &in, &out)
+		for c, n := range out.within {
+			if float64(n) > o.closest[c].Sum {
+				o.closest[c] = Fit{fit.Motion, float64(n)}
+			}
+		}
+		sum := float64(out.score)
 		settled := sum-fit.Sum < 1e-5*sum // below the fourth decimal of a TM-score
 		fit.Sum = sum
 		if settled || step == steps {
 			return fit
 		}
+		sums := out.sums()
 		fit.Motion = sums.solve()
 	}
 }
@@ -114,7 +155,7 @@ func (o *Overlay) Search(d0 float64, places int) Fit {
 		}
 		for s := range count {
 			from := (n - length) * s / max(1, count-1)
-			o.seeds = append(o.seeds, o.Climb(o.Segment(from, from+length), d0, 2))
+			o.seeds = append(o.seeds, o.climb(o.segment(from, from+length), d0, 2))
 		}
 		if length <= shortest {
 			break
@@ -123,11 +164,11 @@ func (o *Overlay) Search(d0 float64, places int) Fit {
 	slices.SortStableFunc(o.seeds, func(a, b Fit) int { return cmp.Compare(b.Sum, a.Sum) })
 	best := o.seeds[0]
 	for _, seed := range o.seeds[:min(finalists, len(o.seeds))] {
-		if fit := o.Climb(seed.Motion, d0, 30); fit.Sum > best.Sum {
+		if fit := o.climb(seed.Motion, d0, 30); fit.Sum > best.Sum {
 			best = fit
 		}
 	}
-	return best
+	return o.outside(best)
 }
 
 // gdtCount returns the mean over the GDT cutoffs of the most pairs that one
@@ -135,7 +176,7 @@ func (o *Overlay) Search(d0 float64, places int) Fit {
 func (o *Overlay) gdtCount() float64 {
 	for c, cutoff := range gdtCutoffs {
 		for _, d0 := range [...]float64{2 * cutoff, cutoff} {
-			o.Climb(o.closest[c].Motion, d0, 5)
+			o.climb(o.closest[c].Motion, d0, 5)
 		}
 	}
 	var total float64

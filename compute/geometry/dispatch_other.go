@@ -1,0 +1,5 @@
+//go:build !amd64 || noasm
+
+package geometry
+
+func sweep(blocks []block, in *sweepInput, out *sweepOutput) { plainSweep(blocks, in, out) }
