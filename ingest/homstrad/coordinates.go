@@ -119,9 +119,10 @@ func split(groups []polymer.Group, apart func(a, b polymer.Group) bool) [][]poly
 	return parts
 }
 
-// A listing is a member's line in STAMP's table, "REMARK  1qmqa  chain A".
+// A listing is what the remarks say of a member's chain. STAMP lists them all
+// ("1qmqa  chain A"), and mnyfit names the first ("… derived from 1ptf.atm").
 type listing struct {
-	rank  int // from 1
+	rank  int // lower for a chain earlier in the file; 0 if not listed
 	chain string
 }
 
@@ -130,6 +131,8 @@ func chainTable(remarks []string) map[string]listing {
 	for _, remark := range remarks {
 		if words := strings.Fields(remark); len(words) == 3 && words[1] == "chain" {
 			table[words[0]] = listing{rank: len(table) + 1, chain: words[2]}
+		} else if _, first, ok := strings.Cut(remark, "derived from "); ok {
+			table[strings.TrimSuffix(first, ".atm")] = listing{rank: -1}
 		}
 	}
 	return table

@@ -37,7 +37,7 @@ func (r run) isModified() bool { return r[0].AA != 'X' && r[0].name != Name(r[0]
 
 // withoutLigands returns those of a chain id's amino acids that are part of a protein.
 func (m *Model) withoutLigands(groups []*Group) []*Group {
-	runs := withoutFreeTail(runsOf(groups))
+	runs := m.withoutFreeTail(runsOf(groups))
 	if !slices.ContainsFunc(runs, run.isPolymer) {
 		return slices.Concat(slices.DeleteFunc(runs, func(r run) bool { return len(r) < minHeteroChain })...)
 	}
@@ -63,11 +63,12 @@ func (m *Model) withoutLigands(groups []*Group) []*Group {
 }
 
 // withoutFreeTail drops free amino acids that follow a chain as ATOM records.
-func withoutFreeTail(runs []run) []run {
+func (m *Model) withoutFreeTail(runs []run) []run {
 	for len(runs) > 1 {
 		tail, rest := runs[len(runs)-1], runs[len(runs)-2]
 		g, before := tail[0], rest[len(rest)-1]
-		apart := g.Segment != before.Segment || g.has("OXT") || before.has("OXT")
+		// A chain's last residue may also stand alone, but then a terminator follows it.
+		apart := before.has("OXT") || g.Segment != before.Segment && g.has("N") || g.Segment == m.segment && g.has("OXT")
 		if len(tail) > 1 || g.Hetero || g.position > 0 || !apart {
 			break
 		}

@@ -40,7 +40,7 @@ func (m *Model) complete(groups []*Group, declared []string) ([]protein.Residue,
 		return observed, nil
 	}
 	positions := statedPositions(groups, index)
-	if positions == nil {
+	if positions == nil || contradicts(observed, string(sequence), positions) {
 		var err error
 		if positions, err = Place(observed, string(sequence)); positions == nil {
 			return observed, err
@@ -70,9 +70,8 @@ func statedPositions(groups []*Group, index []int) []int {
 	return positions
 }
 
-// Place returns the position in sequence, from 0, of each observed residue. It
-// returns nil if the residues are not of that sequence: more than point
-// mutations, in one residue of ten at most, would be needed.
+// Place returns the position in sequence, from 0, of each observed residue, or
+// nil if the residues are not of that sequence or of a point mutant of it.
 func Place(observed []protein.Residue, sequence string) ([]int, error) {
 	n, width := len(observed), len(sequence)-len(observed)+1
 	if n == 0 || width < 1 {
@@ -83,17 +82,26 @@ func Place(observed []protein.Residue, sequence string) ([]int, error) {
 			n, len(sequence), maxPlacementCells)
 	}
 	positions := cheapestPlacement(observed, sequence)
+	if contradicts(observed, sequence, positions) {
+		return nil, nil
+	}
+	return positions, nil
+}
+
+// contradicts reports whether a placement needs two mutations in a row, or
+// mutations in over a tenth of the residues.
+func contradicts(observed []protein.Residue, sequence string, positions []int) bool {
 	mutations, last := 0, -2
 	for i, j := range positions {
 		if letterCost(observed[i].AA, sequence[j]) != costOtherLetter {
 			continue
 		}
-		if mutations++; last == i-1 || 10*mutations > n {
-			return nil, nil
+		if mutations++; last == i-1 || 10*mutations > len(observed) {
+			return true
 		}
 		last = i
 	}
-	return positions, nil
+	return false
 }
 
 // cheapestPlacement is a dynamic programme over (i, k): residue i lies at
