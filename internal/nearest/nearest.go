@@ -1,0 +1,24 @@
+// Package nearest suggests what a misspelt name was meant to be.
+package nearest
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Hint returns the end of an error message that suggests the candidate nearest
+// to name, or "" if none is near. Case counts for nothing.
+func Hint(name string, candidates []string) string {
+	best, limit := "", len(name)/3+2 // about one edit in three letters
+	for _, c := range candidates {
+		if d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(c)); d < limit {
+			best, limit = c, d
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return fmt.Sprintf("; did you mean %q?", best)
+}

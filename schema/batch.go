@@ -1,0 +1,79 @@
+package schema
+
+import (
+	"fmt"
+	"math/bits"
+	"strings"
+)
+
+// Rows go in 64 to a statement, twice as fast as singly. What is left over goes
+// in statements of 32, 16, … rows, so a table needs seven prepared statements.
+const (
+	batchBits = 6
+	batchRows = 1 << batchBits
+	// maxVariables is SQLite's limit on the values in one statement.
+	maxVariables = 32766
+)
+
+// Batch inserts many rows into one table. Rows are written at the latest when
+// the transaction next reads, runs Exec or commits, and that is where an error
+// shows. A row that others refer to must go in through [Tx.Insert].
+type Batch struct {
+	tx             *Tx
+	table, columns string
+	width          int
+	values         []any
+	queries        [batchBits + 1]string // for 1, 2, 4, … rows
+	err            error
+}
+
+// Batch returns the transaction's batch for a table and a comma-separated list of its columns.
+func (tx *Tx) Batch(table, columns string) *Batch {
+	for _, b := range tx.batches {
+		if b.table == table && b.columns == columns {
+			return b
+		}
+	}
+	b := &Batch{tx: tx, table: table, columns: columns, width: strings.Count(columns, ",") + 1}
+	tx.batches = append(tx.batches, b)
+	return b
+}
+
+// Add adds a row. NaN is stored as NULL. Integers are cheapest as int64.
+func (b *Batch) Add(values ...any) {
+	b.values = append(b.values, values...)
+	if len(b.values) >= batchRows*b.width || len(b.values)+b.width > maxVariables {
+		b.flush()
+	}
+}
+
+func (b *Batch) flush() {
+	for rest := b.values; len(rest) > 0 && b.err == nil; {
+		if len(rest)%b.width != 0 {
+			b.err = fmt.Errorf("a row of %s does not have %d values", b.table, b.width)
+			break
+		}
+		size := min(bits.Len(uint(len(rest)/b.width))-1, batchBits)
+		n := b.width << size
+		_, b.err = b.tx.run(b.query(size), rest[:n])
+		rest = rest[n:]
+	}
+	b.values = b.values[:0]
+}
+
+func (b *Batch) query(size int) string {
+	if b.queries[size] == "" {
+		row := "(?" + strings.Repeat(",?", b.width-1) + ")"
+		b.queries[size] = "INSERT INTO " + b.table + " (" + b.columns + ") VALUES " + row + strings.Repeat(","+row, 1<<size-1)
+	}
+	return b.queries[size]
+}
+
+func (tx *Tx) flush() error {
+	for _, b := range tx.batches {
+		if b.flush(); b.err != nil {
+			return b.err
+		}
+	}
+	return nil
+}

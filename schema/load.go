@@ -1,0 +1,57 @@
+package schema
+
+import (
+	"context"
+
+	"credence/internal/align"
+)
+
+// StoredOutput is a row of the output table.
+type StoredOutput struct {
+	Output
+	ID, ResultID, CollectionID int64
+}
+
+// SelectOutputs returns the outputs that an SQL condition picks, by method.
+func SelectOutputs(ctx context.Context, q Querier, where string, args ...any) ([]StoredOutput, error) {
+	return Select(ctx, q, func(o *StoredOutput) Fields {
+		return Fields{&o.ID, &o.ResultID, &o.CollectionID, &o.Method, &o.Predicts, &o.OneSided, &o.PosteriorsOnly, &o.Unconverged}
+	}, `SELECT id, result_id, collection_id, method, predicts, sides = 1, NOT aligns, NOT converged
+	    FROM output WHERE `+where+` ORDER BY method, id`, args...)
+}
+
+// StoredAlignment is a row of the alignment table. [LoadMatches] gives its matches.
+type StoredAlignment struct {
+	ID   int64
+	A, B *Protein
+}
+
+// LoadAlignments returns an output's alignments in the order they were stored.
+func LoadAlignments(ctx context.Context, q Querier, outputID int64) ([]StoredAlignment, error) {
+	proteins, err := selectProteins(ctx, q,
+		`id IN (SELECT a_id FROM alignment WHERE output_id = ?1 UNION SELECT b_id FROM alignment WHERE output_id = ?1)`, outputID)
+	if err != nil {
+		return nil, err
+	}
+	byID := make(map[int64]*Protein, len(proteins))
+	for _, p := range proteins {
+		byID[p.ID] = p
+	}
+	rows, err := Select(ctx, q, func(r *[3]int64) Fields { return Fields{&r[0], &r[1], &r[2]} },
+		`SELECT id, a_id, b_id FROM alignment WHERE output_id = ? ORDER BY id`, outputID)
+	alignments := make([]StoredAlignment, len(rows))
+	for k, r := range rows {
+		alignments[k] = StoredAlignment{ID: r[0], A: byID[r[1]], B: byID[r[2]]}
+	}
+	return alignments, err
+}
+
+// LoadMatches returns the matches of an alignment, in order.
+func LoadMatches(ctx context.Context, q Querier, alignmentID int64) ([]align.Match, error) {
+	matches, err := Select(ctx, q, func(m *align.Match) Fields { return Fields{&m.I, &m.J, &m.Posterior} },
+		`SELECT i - 1, j - 1, ifnull(ppm, -1.0) FROM aligned_pair WHERE alignment_id = ? ORDER BY i`, alignmentID)
+	for k := range matches {
+		matches[k].Posterior = probability(int64(matches[k].Posterior))
+	}
+	return matches, err
+}

@@ -1,0 +1,141 @@
+package schema
+
+import (
+	"context"
+	"embed"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"regexp"
+)
+
+// FormatVersion is the file's user_version. The folder migrations/N holds what
+// turns version N-1 into N; views are made anew after every migration.
+const FormatVersion = 1
+
+// applicationID is "CRED".
+const applicationID = 0x43524544
+
+//go:embed migrations views
+var files embed.FS
+
+var (
+	errNotSQLite = errors.New("not a credence database, nor an SQLite file at all; it was left untouched")
+	errForeign   = errors.New("not a credence database but another program's; it was left untouched")
+)
+
+// IsSQLite reports whether path holds an SQLite database, ours or not.
+func IsSQLite(path string) bool {
+	version, err := readHeader(path)
+	return version > 0 || errors.Is(err, errForeign) || errors.Is(err, errDamaged)
+}
+
+// readHeader returns the format version in the file's header, or 0 for an empty
+// file. It reads the bytes itself because SQLite, even to read, would put files
+// beside another program's database.
+func readHeader(path string) (int, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return 0, err
+	}
+	defer f.Close()
+	var header [100]byte
+	n, err := io.ReadFull(f, header[:])
+	switch {
+	case errors.Is(err, io.EOF):
+		return 0, nil
+	case err != nil && !errors.Is(err, io.ErrUnexpectedEOF):
+		return 0, err
+	case string(header[:16]) != "SQLite format 3\x00":
+		return 0, errNotSQLite
+	case n < len(header):
+		return 0, errDamaged
+	case binary.BigEndian.Uint32(header[68:]) != applicationID:
+		return 0, errForeign
+	}
+	version := int(binary.BigEndian.Uint32(header[60:]))
+	return version, checkVersion(version)
+}
+
+// formatOf returns the committed format version, which a journal may hide from [readHeader].
+func formatOf(ctx context.Context, q Querier) (int, error) {
+	version, err := Value[int](ctx, q, `SELECT user_version FROM pragma_user_version`)
+	if err != nil {
+		return 0, err
+	}
+	return version, checkVersion(version)
+}
+
+func checkVersion(version int) error {
+	if version > FormatVersion {
+		return fmt.Errorf("written by a newer credence (format %d; this one reads up to %d) and left untouched; upgrade credence",
+			version, FormatVersion)
+	}
+	return nil
+}
+
+// migrate brings the file to the target version in one transaction.
+func (db *DB) migrate(ctx context.Context, source fs.FS, target int) error {
+	version, err := formatOf(ctx, db.writer.conn)
+	if err != nil || version == target {
+		return err
+	}
+	return db.Write(ctx, func(tx *Tx) error {
+		if err := dropViews(tx, source); err != nil {
+			return err
+		}
+		for version < target {
+			version++
+			if err := runScripts(tx, source, fmt.Sprintf("migrations/%d", version)); err != nil {
+				return err
+			}
+		}
+		if err := runScripts(tx, source, "views"); err != nil {
+			return err
+		}
+		return tx.Script(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, target))
+	})
+}
+
+func runScripts(tx *Tx, source fs.FS, dir string) error {
+	return eachScript(source, dir, func(name, script string) error {
+		if err := tx.Script(script); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		return nil
+	})
+}
+
+func eachScript(source fs.FS, dir string, use func(name, script string) error) error {
+	names, err := fs.Glob(source, dir+"/*.sql")
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		script, err := fs.ReadFile(source, name)
+		if err != nil {
+			return err
+		}
+		if err := use(name, string(script)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var createView = regexp.MustCompile(`(?m)^CREATE VIEW (\w+)`)
+
+// dropViews drops our views and leaves the user's own.
+func dropViews(tx *Tx, source fs.FS) error {
+	return eachScript(source, "views", func(_, script string) error {
+		for _, view := range createView.FindAllStringSubmatch(script, -1) {
+			if err := tx.Script("DROP VIEW IF EXISTS " + view[1]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

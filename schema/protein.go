@@ -1,0 +1,202 @@
+package schema
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/spatial/r3"
+
+	"credence/internal/protein"
+)
+
+// Protein is a stored protein, with what alignments need of it.
+type Protein struct {
+	ID, CollectionID int64
+	Name             string
+	Position         int // in a family, from 1; otherwise 0
+	Hash             string
+	Sequence         string
+	States           string   // one secondary-structure state per residue
+	Trace            []r3.Vec // Cα positions; nil without coordinates
+	Superposed       bool     // Trace is in the frame of its family
+}
+
+// HasClasses reports whether the secondary structure of any residue is known.
+func (p *Protein) HasClasses() bool {
+	return strings.Count(p.States, string(protein.NoState)) < len(p.States)
+}
+
+// Classes returns the secondary-structure class of every residue.
+func (p *Protein) Classes() []protein.Class {
+	classes := make([]protein.Class, len(p.States))
+	for i := range classes {
+		classes[i] = protein.ClassOf(p.States[i])
+	}
+	return classes
+}
+
+// Members returns a collection's proteins in the family's order, or else by name.
+func Members(ctx context.Context, q Querier, collectionID int64) ([]*Protein, error) {
+	return selectProteins(ctx, q, "collection_id = ? ORDER BY position, name", collectionID)
+}
+
+// LoadProtein returns the protein with that id.
+func LoadProtein(ctx context.Context, q Querier, id int64) (*Protein, error) {
+	found, err := selectProteins(ctx, q, "id = ?", id)
+	if err != nil {
+		return nil, err
+	}
+	if len(found) == 0 {
+		return nil, errDamaged
+	}
+	return found[0], nil
+}
+
+// LookupProtein returns a collection's protein of that name, or nil.
+func LookupProtein(ctx context.Context, q Querier, collectionID int64, name string) (*Protein, error) {
+	found, err := selectProteins(ctx, q, "collection_id = ? AND name = ?", collectionID, name)
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0], err
+}
+
+func selectProteins(ctx context.Context, q Querier, where string, args ...any) ([]*Protein, error) {
+	type row struct {
+		Protein
+		atoms []byte
+	}
+	rows, err := Select(ctx, q, func(r *row) Fields {
+		return Fields{&r.ID, &r.CollectionID, &r.Name, &r.Position, &r.Hash, &r.Sequence, &r.States, &r.Superposed, &r.atoms}
+	}, `SELECT id, collection_id, name, ifnull(position, 0), hash, sequence, states, superposed, atoms
+	    FROM protein LEFT JOIN structure ON protein_id = id WHERE `+where, args...)
+	if err != nil {
+		return nil, err
+	}
+	proteins := make([]*Protein, len(rows))
+	for k, r := range rows {
+		p := r.Protein
+		if p.Trace, err = unpackTrace(p.Sequence, r.atoms); err != nil {
+			return nil, err
+		}
+		proteins[k] = &p
+	}
+	return proteins, nil
+}
+
+func unpackTrace(sequence string, atoms []byte) ([]r3.Vec, error) {
+	if atoms == nil {
+		return nil, nil
+	}
+	residues, err := unpackAtoms(sequence, atoms, true)
+	return protein.Chain{Residues: residues}.Trace(), err
+}
+
+// LoadChain returns a protein with all its atoms and the author's numbering.
+func LoadChain(ctx context.Context, q Querier, p *Protein) (protein.Chain, error) {
+	type row struct {
+		id    string
+		atoms []byte
+	}
+	rows, err := Select(ctx, q, func(r *row) Fields { return Fields{&r.id, &r.atoms} },
+		`SELECT ifnull(chain, ''), atoms FROM protein LEFT JOIN structure ON protein_id = id WHERE id = ?`, p.ID)
+	if err != nil || len(rows) == 0 {
+		return protein.Chain{}, err
+	}
+	residues, err := unpackAtoms(p.Sequence, rows[0].atoms, false)
+	return protein.Chain{ID: rows[0].id, Residues: residues}, err
+}
+
+// Annotation is what is known of a residue's local structure, and from where.
+type Annotation struct {
+	State               byte // protein.NoState if unknown
+	StateSource         string
+	Accessibility       float64 // NaN if unknown
+	AccessibilitySource string
+}
+
+// NewProtein is a protein to store.
+type NewProtein struct {
+	Name, Description string
+	Position          int    // in a family, from 1; otherwise 0
+	Hash              string // from [HashChain], before superposition or annotation
+	Chain             protein.Chain
+	Superposed        bool
+	Annotations       []Annotation // one per residue, or nil
+}
+
+// HashChain identifies a chain and the states that its file gave it, if any.
+func HashChain(chain protein.Chain, states string) string {
+	return Hash([]byte(chain.Sequence()), []byte(chain.ID), packAtoms(chain), []byte(states))
+}
+
+func (p *NewProtein) annotation(i int) Annotation {
+	if p.Annotations == nil {
+		return Annotation{State: protein.NoState, Accessibility: math.NaN()}
+	}
+	return p.Annotations[i]
+}
+
+// PutProtein stores a protein. One of the same name keeps its id and is
+// overwritten, which must happen inside [Tx.Change].
+func (tx *Tx) PutProtein(collectionID int64, p *NewProtein) (*Protein, error) {
+	states := make([]byte, len(p.Chain.Residues))
+	for i := range states {
+		states[i] = p.annotation(i).State
+	}
+	stored := &Protein{
+		CollectionID: collectionID, Name: p.Name, Position: p.Position, Hash: p.Hash,
+		Sequence: p.Chain.Sequence(), States: string(states), Superposed: p.Superposed,
+	}
+	var err error
+	stored.ID, err = Value[int64](tx.ctx, tx, `
+		INSERT INTO protein (collection_id, name, position, description, length, chain, superposed, hash, sequence, states)
+		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+		ON CONFLICT (collection_id, name) DO UPDATE
+		SET position = ?3, description = ?4, length = ?5, chain = ?6, superposed = ?7, hash = ?8, sequence = ?9, states = ?10
+		RETURNING id`,
+		collectionID, p.Name, OrNull(int64(p.Position)), OrNull(p.Description), len(states), OrNull(p.Chain.ID),
+		p.Superposed, p.Hash, stored.Sequence, stored.States)
+	if err != nil {
+		return nil, err
+	}
+	for _, table := range []string{"structure", "residue"} {
+		if err := tx.Exec("DELETE FROM "+table+" WHERE protein_id = ?", stored.ID); err != nil {
+			return nil, err
+		}
+	}
+	if slices.ContainsFunc(p.Chain.Residues, protein.Residue.Observed) {
+		atoms := packAtoms(p.Chain)
+		// Unpacked again, so that distances are the same now as after a reload.
+		if stored.Trace, err = unpackTrace(stored.Sequence, atoms); err != nil {
+			return nil, err
+		}
+		if err := tx.Exec(`INSERT INTO structure (protein_id, atoms) VALUES (?, ?)`, stored.ID, atoms); err != nil {
+			return nil, err
+		}
+	}
+	tx.addResidues(stored, p)
+	return stored, nil
+}
+
+func (tx *Tx) addResidues(stored *Protein, p *NewProtein) {
+	batch := tx.Batch("residue",
+		"protein_id, i, aa, ss, ss_source, accessibility, accessibility_source, author_number, chain_break, x, y, z")
+	for i, r := range p.Chain.Residues {
+		note, ca := p.annotation(i), protein.Nowhere()
+		var state, stateSource, accessibilitySource, number any // NULL unless set
+		if note.State != protein.NoState {
+			state, stateSource = stored.States[i:i+1], note.StateSource
+		}
+		if !math.IsNaN(note.Accessibility) {
+			accessibilitySource = note.AccessibilitySource
+		}
+		if r.Observed() {
+			number, ca = r.Number.String(), stored.Trace[i]
+		}
+		batch.Add(stored.ID, int64(i+1), stored.Sequence[i:i+1], state, stateSource,
+			math.Round(note.Accessibility*1000)/1000, accessibilitySource, number, r.Break, ca.X, ca.Y, ca.Z)
+	}
+}

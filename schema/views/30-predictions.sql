@@ -1,0 +1,47 @@
+CREATE VIEW ss_predictions ( -- The secondary structure that one protein lends to a residue of another.
+  method,            -- Whose alignment or posteriors.
+  family,            -- The family or pair list.
+  target,            -- The protein whose structure is predicted.
+  source,            -- The protein that lends it.
+  i,                 -- Residue of the target, from 1.
+  class,             -- 'helix', 'strand' or '3-10'.
+  probability,       -- The match's posterior, or the class's over all alignments.
+  correct,           -- 1 if the residue has that class.
+  target_collection, -- Where the target belongs.
+  source_collection  -- Where the source belongs.
+) AS
+-- The class of the aligned residue, for a and then for b.
+SELECT n.method, n.family, n.a, n.b, p.i, c.name, p.ppm / 1e6,
+       (SELECT ss = c.state FROM residue WHERE protein_id = n.a_id AND i = p.i),
+       n.a_collection, n.b_collection
+FROM named_alignment n
+CROSS JOIN aligned_pair p ON p.alignment_id = n.id
+CROSS JOIN residue s ON s.protein_id = n.b_id AND s.i = p.j
+CROSS JOIN class c ON c.state = s.ss
+WHERE n.predicts = 'partner'
+UNION ALL
+SELECT n.method, n.family, n.b, n.a, p.j, c.name, p.ppm / 1e6,
+       (SELECT ss = c.state FROM residue WHERE protein_id = n.b_id AND i = p.j),
+       n.b_collection, n.a_collection
+FROM named_alignment n
+CROSS JOIN aligned_pair p ON p.alignment_id = n.id
+CROSS JOIN residue s ON s.protein_id = n.a_id AND s.i = p.i
+CROSS JOIN class c ON c.state = s.ss
+WHERE n.predicts = 'partner' AND n.sides = 2
+UNION ALL
+-- Every class over all alignments, for a and then for b.
+SELECT n.method, n.family, n.a, n.b, p.i, c.name,
+       CASE c.id WHEN 0 THEN p.helix WHEN 1 THEN p.strand ELSE p.helix_310 END / 1e6,
+       t.ss = c.state, n.a_collection, n.b_collection
+FROM named_alignment n
+CROSS JOIN class_probability p ON p.alignment_id = n.id AND p.side = 0
+CROSS JOIN residue t ON t.protein_id = n.a_id AND t.i = p.i
+CROSS JOIN class c
+UNION ALL
+SELECT n.method, n.family, n.b, n.a, p.i, c.name,
+       CASE c.id WHEN 0 THEN p.helix WHEN 1 THEN p.strand ELSE p.helix_310 END / 1e6,
+       t.ss = c.state, n.b_collection, n.a_collection
+FROM named_alignment n
+CROSS JOIN class_probability p ON p.alignment_id = n.id AND p.side = 1
+CROSS JOIN residue t ON t.protein_id = n.b_id AND t.i = p.i
+CROSS JOIN class c;

@@ -1,0 +1,126 @@
+package schema
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"sync"
+)
+
+// writer is the one connection that writes, with the statements it has prepared.
+type writer struct {
+	mu         sync.Mutex
+	conn       *sql.Conn
+	statements map[string]*sql.Stmt
+}
+
+func (w *writer) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
+	if statement, ok := w.statements[query]; ok {
+		return statement, nil
+	}
+	statement, err := w.conn.PrepareContext(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	if w.statements == nil {
+		w.statements = map[string]*sql.Stmt{}
+	}
+	w.statements[query] = statement
+	return statement, nil
+}
+
+func (w *writer) close() error {
+	if w.conn == nil {
+		return nil
+	}
+	var err error
+	for _, statement := range w.statements {
+		err = errors.Join(err, statement.Close())
+	}
+	return errors.Join(err, w.conn.Close())
+}
+
+// Tx is a write transaction.
+type Tx struct {
+	// The driver discards a connection whose statement is interrupted, so
+	// statements run under steady, and ctx is checked between them.
+	ctx, steady context.Context
+	writer      *writer
+	batches     []*Batch
+}
+
+// Write runs change in a transaction, which commits unless change fails or ctx
+// ends. Callers take turns.
+func (db *DB) Write(ctx context.Context, change func(*Tx) error) error {
+	if db.writer.conn == nil {
+		return errors.New("the database is open for reading only")
+	}
+	db.writer.mu.Lock()
+	defer db.writer.mu.Unlock()
+	tx := &Tx{ctx: ctx, steady: context.WithoutCancel(ctx), writer: &db.writer}
+	if err := tx.Exec("BEGIN IMMEDIATE"); err != nil {
+		return err
+	}
+	err := change(tx)
+	if err == nil {
+		err = tx.Exec("COMMIT")
+	}
+	if err != nil {
+		// This fails only if SQLite has rolled back already, as on a full disk.
+		_, _ = db.writer.conn.ExecContext(tx.steady, "ROLLBACK")
+	}
+	return err
+}
+
+// Context returns the context that the transaction was started with.
+func (tx *Tx) Context() context.Context { return tx.ctx }
+
+// Exec runs one statement, after all batched rows.
+func (tx *Tx) Exec(query string, args ...any) error {
+	if err := tx.flush(); err != nil {
+		return err
+	}
+	_, err := tx.run(query, args)
+	return err
+}
+
+// Insert runs one INSERT ahead of batched rows, and returns the new row's id.
+func (tx *Tx) Insert(query string, args ...any) (int64, error) {
+	result, err := tx.run(query, args)
+	if err != nil {
+		return 0, err
+	}
+	return result.LastInsertId()
+}
+
+// Script runs several statements without keeping them prepared.
+func (tx *Tx) Script(statements string) error {
+	if err := tx.flush(); err != nil {
+		return err
+	}
+	_, err := tx.writer.conn.ExecContext(tx.steady, statements)
+	return err
+}
+
+// QueryContext reads, and sees what the transaction has written.
+func (tx *Tx) QueryContext(_ context.Context, query string, args ...any) (*sql.Rows, error) {
+	if err := tx.flush(); err != nil {
+		return nil, err
+	}
+	statement, err := tx.writer.prepare(tx.steady, query)
+	if err != nil {
+		return nil, err
+	}
+	return statement.QueryContext(tx.steady, args...)
+}
+
+func (tx *Tx) run(query string, args []any) (sql.Result, error) {
+	if err := tx.ctx.Err(); err != nil {
+		return nil, err
+	}
+	statement, err := tx.writer.prepare(tx.steady, query)
+	if err != nil {
+		return nil, err
+	}
+	return statement.ExecContext(tx.steady, args...)
+}
