@@ -1,0 +1,147 @@
+package compute
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"credence/internal/english"
+	"credence/schema"
+)
+
+// Request is a wish to have a stage's results, remembered in the database.
+type Request struct {
+	Stage      *Stage
+	Tag        string
+	Collection schema.Collection // the zero value means all, present and future
+	Subject    string            // the method whose alignments the stage reads; "" for none or all
+	Settings   string            // JSON
+}
+
+// Title is the request's stage with its tag, as in "pairwise:lg".
+func (r Request) Title() string {
+	if r.Tag == "" {
+		return r.Stage.Name
+	}
+	return r.Stage.Name + ":" + r.Tag
+}
+
+// Covers returns the request's collection or, if it has none, all of a kind.
+func (r Request) Covers(ctx context.Context, q schema.Querier, kind schema.Kind) ([]schema.Collection, error) {
+	if r.Collection.ID != 0 {
+		return []schema.Collection{r.Collection}, nil
+	}
+	return schema.Collections(ctx, q, kind)
+}
+
+// EncodeSettings returns a stage's settings as a request holds them.
+func EncodeSettings[S any](settings S) (string, error) {
+	text, err := json.Marshal(settings)
+	return string(text), err
+}
+
+func decodeSettings[S any](text string) (settings S, err error) {
+	if err := json.Unmarshal([]byte(text), &settings); err != nil {
+		return settings, fmt.Errorf("unreadable settings %s: %w", text, err)
+	}
+	return settings, nil
+}
+
+// Requests returns all that has been asked for, in the order it is to be done.
+func Requests(ctx context.Context, q schema.Querier) ([]Request, error) {
+	type row struct {
+		Request
+		stage, collection string
+	}
+	rows, err := schema.Select(ctx, q, func(r *row) schema.Fields {
+		return schema.Fields{&r.stage, &r.Tag, &r.collection, &r.Subject, &r.Settings}
+	}, `SELECT stage, tag, ifnull(name, ''), subject, settings
+	    FROM request LEFT JOIN collection c ON c.id = collection_id
+	    ORDER BY stage, tag, name IS NULL, name, subject = '', subject`) // the narrower request first
+	if err != nil {
+		return nil, err
+	}
+	requests := make([]Request, len(rows))
+	for k, r := range rows {
+		if r.Stage, err = stageNamed(r.stage); err != nil {
+			return nil, err
+		}
+		if r.Collection, err = schema.LookupCollection(ctx, q, r.collection); err != nil {
+			return nil, err
+		}
+		requests[k] = r.Request
+	}
+	slices.SortStableFunc(requests, func(a, b Request) int { return cmp.Compare(a.Stage.rank(), b.Stage.rank()) })
+	return requests, nil
+}
+
+func (s *Stage) rank() int {
+	if s.Derived {
+		return len(stages) + slices.Index(stages, s)
+	}
+	return slices.Index(stages, s)
+}
+
+// Remember stores a request, with any files that its settings name by their
+// [schema.Hash]. If its methods already have results with other settings, those
+// are deleted when replace is set, and otherwise the request is refused.
+func Remember(tx *schema.Tx, r Request, replace bool, attachments ...[]byte) error {
+	if err := clearConflicts(tx, r, replace); err != nil {
+		return err
+	}
+	for _, content := range attachments {
+		if err := tx.Exec(`INSERT OR IGNORE INTO attachment (hash, content) VALUES (?, ?)`, schema.Hash(content), content); err != nil {
+			return err
+		}
+	}
+	collection := schema.OrNull(r.Collection.ID)
+	err := tx.Exec(`DELETE FROM request WHERE stage = ?1 AND tag = ?2 AND (?3 IS NULL OR collection_id = ?3) AND ?4 IN ('', subject)`,
+		r.Stage.Name, r.Tag, collection, r.Subject)
+	if err != nil {
+		return err
+	}
+	if !r.Stage.PerCollection {
+		if err := tx.Exec(`UPDATE request SET settings = ? WHERE stage = ? AND tag = ?`, r.Settings, r.Stage.Name, r.Tag); err != nil {
+			return err
+		}
+	}
+	// A wider request with the same settings may cover this one already.
+	return tx.Exec(`
+		INSERT INTO request (stage, tag, collection_id, subject, settings)
+		SELECT ?1, ?2, ?3, ?4, ?5
+		WHERE NOT EXISTS (SELECT 1 FROM request
+		                  WHERE stage = ?1 AND tag = ?2 AND collection_id IS NULL AND subject IN ('', ?4) AND settings = ?5
+		                    AND (?3 IS NULL OR (SELECT kind FROM collection WHERE id = ?3) = 'family'))`,
+		r.Stage.Name, r.Tag, collection, r.Subject, r.Settings)
+}
+
+func clearConflicts(tx *schema.Tx, r Request, replace bool) error {
+	ctx := tx.Context()
+	others, err := schema.SelectResults(ctx, tx, `stage = ? AND tag = ? AND settings <> ?`, r.Stage.Name, r.Tag, r.Settings)
+	if err != nil {
+		return err
+	}
+	var conflicts []int64
+	var stored string
+	for _, other := range others {
+		elsewhere := r.Stage.PerCollection && r.Collection.ID != 0 && other.CollectionID != r.Collection.ID
+		if !elsewhere && (r.Stage.Extends == nil || !r.Stage.Extends(other.Settings, r.Settings)) {
+			conflicts, stored = append(conflicts, other.ID), other.Settings
+		}
+	}
+	if len(conflicts) == 0 {
+		return nil
+	}
+	if replace {
+		return tx.Delete(schema.OfResults(conflicts...))
+	}
+	lost, err := schema.OfResults(conflicts...).Describe(ctx, tx)
+	if err != nil {
+		return err
+	}
+	return fmt.Errorf("%s has results with other settings\n  stored: %s\n  wanted: %s\n"+
+		"--replace deletes %s (%s of work); --tag keeps both; `credence compute` goes on with the stored settings",
+		r.Title(), stored, r.Settings, lost, english.Count(len(conflicts), "unit"))
+}

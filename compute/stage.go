@@ -1,0 +1,63 @@
+// Package compute turns rows into rows. A stage plans units of work from what
+// the database holds; the runner finds those that are stale, runs them on all
+// cores and commits each one whole.
+package compute
+
+import (
+	"context"
+	"fmt"
+
+	"credence/schema"
+)
+
+// Stage is one kind of computation.
+type Stage struct {
+	Name string
+	// Version goes up when the algorithm gives other results, which makes the stored ones stale.
+	Version int
+	// Plan lists every unit that a request asks for, done or not. It must be
+	// quick and must not write, since `status` calls it too.
+	Plan func(ctx context.Context, db *schema.DB, request Request) ([]Unit, error)
+
+	// PerCollection lets one method have other settings for another collection.
+	PerCollection bool
+	// Extends reports whether a result with the stored settings can be carried
+	// on to the wanted ones, so that nothing is lost. It may be nil.
+	Extends func(stored, wanted string) bool
+	// Unordered commits units as they finish, for those of long and unequal duration.
+	Unordered bool
+	// Derived marks a stage that reads results, and so runs after those that do not.
+	Derived bool
+}
+
+// Unit is the work that makes one result.
+type Unit struct {
+	Collection   schema.Collection
+	Item         string // which part of the collection; "" for all of it
+	ParentID     int64  // the result that it reads, if any
+	UsesProfiles bool
+	InputHash    string  // of names and content, never of row ids or computed numbers
+	Cost         float64 // relative to the stage's other units
+	// Run reads the unit's input, computes, and ends with [Work.Commit].
+	Run func(ctx context.Context, work *Work) error
+}
+
+// Name is the unit as a user knows it.
+func (u Unit) Name() string {
+	if u.Item == "" {
+		return u.Collection.Name
+	}
+	return u.Collection.Name + " " + u.Item
+}
+
+// stages lists every stage, in the order that they run.
+var stages = []*Stage{Pairwise}
+
+func stageNamed(name string) (*Stage, error) {
+	for _, s := range stages {
+		if s.Name == name {
+			return s, nil
+		}
+	}
+	return nil, fmt.Errorf("the database asks for the stage %q, which this credence does not have", name)
+}
