@@ -1,0 +1,238 @@
+package ingest
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/spatial/r3"
+
+	"credence/compute/annotate"
+	"credence/compute/geometry"
+	"credence/internal/protein"
+	"credence/schema"
+)
+
+// MaxMembers is the largest family. Every two members are stored as an
+// alignment, so a family costs the square of its size.
+const MaxMembers = 500
+
+// Member is a protein of a family, as it was read.
+type Member struct {
+	Name, Description string
+	Chain             protein.Chain
+	States            string // from a file; if empty they come from the coordinates
+}
+
+// Family is a family as it was read.
+type Family struct {
+	Name, Description, Class string
+	Source, ReferenceSource  string
+	Members                  []Member
+	Rows                     []string // the reference alignment, or nil
+	Superposed               bool     // the members' coordinates are in one frame already
+}
+
+// readyFamily is a family with all that is worked out before its transaction.
+type readyFamily struct {
+	collection schema.Collection
+	proteins   []*schema.NewProtein
+	rows       []string
+}
+
+// describe returns the family's row, with the hash that tells whether it has changed.
+func (f *Family) describe() (*readyFamily, error) {
+	if n := len(f.Members); n < 2 || n > MaxMembers {
+		return nil, fmt.Errorf("a family has 2 to %d members, not %d", MaxMembers, n)
+	}
+	ready := &readyFamily{rows: f.Rows}
+	parts := append([]string{f.ReferenceSource, strconv.FormatBool(f.Superposed)}, f.Rows...)
+	for m, member := range f.Members {
+		p := &schema.NewProtein{
+			Name: member.Name, Description: member.Description, Position: m + 1,
+			Chain: member.Chain, Hash: schema.HashChain(member.Chain, member.States),
+		}
+		ready.proteins = append(ready.proteins, p)
+		parts = append(parts, p.Name, p.Hash)
+	}
+	ready.collection = schema.Collection{
+		Name: f.Name, Kind: schema.Family, Description: f.Description, Class: f.Class,
+		Source: f.Source, ReferenceSource: f.ReferenceSource, Hash: schema.Hash(parts...),
+	}
+	return ready, nil
+}
+
+// complete annotates and superposes the members, which is the costly part.
+func (f *Family) complete(ready *readyFamily) {
+	traces := make([][]r3.Vec, len(f.Members))
+	for m, member := range f.Members {
+		ready.proteins[m].Annotations = annotations(member.Chain, member.States)
+		if trace := member.Chain.Trace(); geometry.Observed(trace) > 0 {
+			traces[m] = trace
+		}
+	}
+	if f.Superposed {
+		ready.collection.Frame = schema.FrameOfSource
+		for m, p := range ready.proteins {
+			p.Superposed = traces[m] != nil
+		}
+		return
+	}
+	if ready.rows == nil {
+		return
+	}
+	for m, placement := range geometry.SuperposeFamily(ready.rows, traces) {
+		if p := ready.proteins[m]; placement.Placed {
+			p.Chain, p.Superposed = moved(p.Chain, placement.Motion), true
+			ready.collection.Frame = schema.FrameOfCredence
+		}
+	}
+}
+
+func moved(chain protein.Chain, motion geometry.Motion) protein.Chain {
+	chain.Residues = slices.Clone(chain.Residues)
+	for i := range chain.Residues {
+		atoms := slices.Clone(chain.Residues[i].Atoms)
+		for k := range atoms {
+			atoms[k].Pos = motion.Apply(atoms[k].Pos)
+		}
+		chain.Residues[i].Atoms = atoms
+	}
+	return chain
+}
+
+// annotations works out each residue's state and accessibility from its
+// coordinates. States that a file gave take precedence.
+func annotations(chain protein.Chain, states string) []schema.Annotation {
+	notes := make([]schema.Annotation, len(chain.Residues))
+	for i, r := range annotate.Annotate(chain) {
+		notes[i] = schema.Annotation{
+			State: r.State, StateSource: string(r.StateSource),
+			Accessibility: r.Accessibility, AccessibilitySource: string(r.AccessibilitySource),
+		}
+		if states != "" && states[i] != protein.NoState {
+			notes[i].State, notes[i].StateSource = states[i], "homstrad"
+		}
+	}
+	return notes
+}
+
+// storeFamily writes a family in one transaction and returns what became of it.
+func (l *Loader) storeFamily(tx *schema.Tx, ready *readyFamily) (Event, error) {
+	c := &ready.collection
+	event := Event{Outcome: Added, Noun: "family", Name: c.Name}
+	stored, err := schema.LookupCollection(tx.Context(), tx, c.Name)
+	if err != nil {
+		return event, err
+	}
+	if stored.ID == 0 {
+		return event, writeFamily(tx, ready)
+	}
+	if err := stored.Require(schema.Family); err != nil {
+		return event, err
+	}
+	c.ID, event.Outcome = stored.ID, Replaced
+	if stored.Hash == c.Hash {
+		return l.redescribeFamily(tx, stored, ready)
+	}
+	old, err := schema.Members(tx.Context(), tx, stored.ID)
+	if err != nil {
+		return event, err
+	}
+	dependents := schema.OfCollection(stored.ID)
+	for _, p := range old {
+		if !slices.ContainsFunc(ready.proteins, func(q *schema.NewProtein) bool { return q.Name == p.Name && q.Hash == p.Hash }) {
+			dependents = dependents.Or(schema.OfProtein(p.ID))
+		}
+	}
+	if err := l.mayReplace(tx, dependents); err != nil {
+		return event, err
+	}
+	if err := tx.Delete(schema.OfMethod(schema.Reference, stored.ID)); err != nil {
+		return event, err
+	}
+	lost, err := tx.Change(dependents, func() error { return rewriteFamily(tx, ready, old) })
+	if lost != nil {
+		event.Reason = "its sequences changed, so import " + strings.Join(lost, ", ") + " again"
+	}
+	return event, err
+}
+
+// redescribeFamily updates the words about a family whose content is the same. No result reads them.
+func (l *Loader) redescribeFamily(tx *schema.Tx, stored schema.Collection, ready *readyFamily) (Event, error) {
+	c := &ready.collection
+	event := Event{Outcome: Unchanged, Noun: "family", Name: c.Name}
+	descriptions, err := schema.Column[string](tx.Context(), tx,
+		`SELECT ifnull(description, '') FROM protein WHERE collection_id = ? ORDER BY position`, c.ID)
+	c.Frame = stored.Frame
+	if err != nil || stored == *c &&
+		slices.EqualFunc(descriptions, ready.proteins, func(d string, p *schema.NewProtein) bool { return d == p.Description }) {
+		return event, err
+	}
+	event.Outcome, event.Reason = Replaced, "only descriptions differ, so its results are kept"
+	if err := l.mayReplace(tx, schema.OfResults()); err != nil {
+		return event, err
+	}
+	for _, p := range ready.proteins {
+		err := tx.Exec(`UPDATE protein SET description = ? WHERE collection_id = ? AND name = ?`, schema.OrNull(p.Description), c.ID, p.Name)
+		if err != nil {
+			return event, err
+		}
+	}
+	return event, tx.PutCollection(c)
+}
+
+func rewriteFamily(tx *schema.Tx, ready *readyFamily, old []*schema.Protein) error {
+	for _, p := range old {
+		if !slices.ContainsFunc(ready.proteins, func(q *schema.NewProtein) bool { return q.Name == p.Name }) {
+			if err := tx.Exec(`DELETE FROM protein WHERE id = ?`, p.ID); err != nil {
+				return err
+			}
+		}
+	}
+	return writeFamily(tx, ready)
+}
+
+func writeFamily(tx *schema.Tx, ready *readyFamily) error {
+	c := &ready.collection
+	if err := tx.PutCollection(c); err != nil {
+		return err
+	}
+	msa := &schema.MSA{Rows: ready.rows}
+	for _, p := range ready.proteins {
+		stored, err := tx.PutProtein(c.ID, p)
+		if err != nil {
+			return err
+		}
+		msa.Members = append(msa.Members, stored)
+	}
+	if ready.rows != nil {
+		if err := writeReference(tx, c, msa); err != nil {
+			return err
+		}
+	}
+	return tx.Exec(`
+		UPDATE collection
+		SET identity = (SELECT avg(1.0 * identical / matches) FROM output o JOIN alignment ON output_id = o.id
+		                WHERE method = ?2 AND o.collection_id = ?1)
+		WHERE id = ?1`, c.ID, schema.Reference)
+}
+
+func writeReference(tx *schema.Tx, family *schema.Collection, msa *schema.MSA) error {
+	result := schema.ImportedResult(schema.Reference, family.ID, "", family.Hash)
+	if err := tx.PutResult(result); err != nil {
+		return err
+	}
+	w, err := tx.NewOutput(result, schema.Output{Method: schema.Reference, Predicts: schema.FromPartner})
+	if err != nil {
+		return err
+	}
+	if err := w.AddMSA(msa); err != nil {
+		return err
+	}
+	if err := w.AddMSAPairs(msa, nil); err != nil {
+		return err
+	}
+	return w.Close()
+}

@@ -1,0 +1,83 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+
+	"credence/ingest/homstrad"
+	"credence/ingest/lines"
+	"credence/ingest/source"
+	"credence/schema"
+)
+
+// Homstrad loads every family of a release. A broken one stores nothing, and the others load.
+func (l *Loader) Homstrad(ctx context.Context, release *homstrad.Release) error {
+	stored, err := schema.Collections(ctx, l.DB, schema.Family)
+	if err != nil {
+		return err
+	}
+	hashes := map[string]string{}
+	for _, c := range stored {
+		hashes[c.Name] = c.Hash
+	}
+	type prepared struct {
+		*readyFamily
+		warnings []string
+	}
+	families := source.Map(release.Families(l.Jobs), l.Jobs, func(read homstrad.Family) (prepared, error) {
+		family := fromHomstrad(read)
+		ready, err := family.describe()
+		if err != nil {
+			return prepared{}, &homstrad.Error{Family: read.Name, Err: lines.InFile(read.Path, err)}
+		}
+		if hashes[family.Name] != ready.collection.Hash {
+			family.complete(ready)
+		}
+		return prepared{ready, read.Warnings}, nil
+	})
+	done := 0
+	for family, err := range families {
+		name := ""
+		if broken, ok := errors.AsType[*homstrad.Error](err); ok {
+			name, err = broken.Family, broken.Err
+		} else if err == nil {
+			name, err = family.collection.Name, l.commitFamily(ctx, family.readyFamily, family.warnings)
+		}
+		if err != nil {
+			if err := l.fail(ctx, "family", name, err); err != nil {
+				return err
+			}
+		}
+		done++
+		l.Progress(float64(done) / float64(release.Len()))
+	}
+	return nil
+}
+
+func (l *Loader) commitFamily(ctx context.Context, ready *readyFamily, notes []string) error {
+	var event Event
+	err := l.DB.Write(ctx, func(tx *schema.Tx) (err error) {
+		event, err = l.storeFamily(tx, ready)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	l.Report(event)
+	for _, note := range notes {
+		l.Report(Event{Outcome: Note, Noun: "family", Name: event.Name, Reason: note})
+	}
+	return nil
+}
+
+func fromHomstrad(read homstrad.Family) *Family {
+	family := &Family{
+		Name: read.Name, Description: read.Description, Class: read.Class,
+		Source: schema.ByHOMSTRAD, ReferenceSource: schema.ByHOMSTRAD, Superposed: read.Frame == homstrad.Superposed,
+	}
+	for _, m := range read.Members {
+		family.Members = append(family.Members, Member{Name: m.Name, Description: m.Description, Chain: m.Chain, States: m.States})
+		family.Rows = append(family.Rows, m.Row)
+	}
+	return family
+}
