@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"credence/schema"
+)
+
+// environment is a command's streams and common flags.
+type environment struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	dbPath         string
+	jobs           int
+	quiet          bool
+}
+
+// database returns the path of the database.
+func (env *environment) database() string {
+	return cmp.Or(env.dbPath, os.Getenv("CREDENCE_DB"), "credence.db")
+}
+
+// withDB opens the database for as long as use runs.
+func (env *environment) withDB(ctx context.Context, access schema.Access, use func(*schema.DB) error) error {
+	db, err := schema.Open(ctx, env.database(), access)
+	if err != nil {
+		return err
+	}
+	err = use(db)
+	if closeErr := db.Close(); closeErr != nil && (err == nil || errors.Is(err, errReported)) {
+		return closeErr
+	}
+	return err
+}
+
+// say writes a line to stderr, unless --quiet.
+func (env *environment) say(format string, args ...any) {
+	if !env.quiet {
+		env.warn(format, args...)
+	}
+}
+
+// warn writes a line to stderr.
+func (env *environment) warn(format string, args ...any) {
+	fmt.Fprintf(env.stderr, format+"\n", args...)
+}
