@@ -1,0 +1,107 @@
+package export
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"credence/ingest/msa"
+	"credence/internal/align"
+	"credence/schema"
+)
+
+// Alignment is a stored alignment, pairwise or multiple, as rows. A residue's
+// posterior is the mean over the residues that it is aligned to. If there are
+// none it is that of its column, or else NaN.
+type Alignment struct {
+	Collection  schema.Collection
+	Members     []*schema.Protein
+	Rows        []msa.Row // their Posterior is nil if the method has no confidence
+	Unconverged bool
+}
+
+// HasPosteriors reports whether the method gave any confidence.
+func (al *Alignment) HasPosteriors() bool { return al.Rows[0].Posterior != nil }
+
+func newAlignment(members []*schema.Protein, texts []string, posteriors [][]float64) *Alignment {
+	known := slices.ContainsFunc(posteriors, func(row []float64) bool {
+		return slices.ContainsFunc(row, func(p float64) bool { return !math.IsNaN(p) })
+	})
+	al := &Alignment{Members: members, Rows: make([]msa.Row, len(members))}
+	for m, member := range members {
+		al.Rows[m] = msa.Row{Name: member.Name, Text: texts[m]}
+		if known {
+			al.Rows[m].Posterior = posteriors[m]
+		}
+	}
+	return al
+}
+
+func unknown(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }
+
+func (p storedPair) load(ctx context.Context, q schema.Querier) (*Alignment, error) {
+	a, err := schema.LoadProtein(ctx, q, p.aID)
+	if err != nil {
+		return nil, err
+	}
+	b, err := schema.LoadProtein(ctx, q, p.bID)
+	if err != nil {
+		return nil, err
+	}
+	matches, err := schema.LoadMatches(ctx, q, p.id)
+	if err != nil {
+		return nil, err
+	}
+	posteriors := [][]float64{unknown(len(a.Sequence)), unknown(len(b.Sequence))}
+	var rowA, rowB strings.Builder
+	var next align.Pair
+	skipTo := func(i, j int) {
+		rowA.WriteString(a.Sequence[next.I:i] + gaps(j-next.J))
+		rowB.WriteString(gaps(i-next.I) + b.Sequence[next.J:j])
+	}
+	for _, m := range matches {
+		skipTo(m.I, m.J)
+		rowA.WriteByte(a.Sequence[m.I])
+		rowB.WriteByte(b.Sequence[m.J])
+		posteriors[0][m.I], posteriors[1][m.J] = m.Posterior, m.Posterior
+		next = align.Pair{I: m.I + 1, J: m.J + 1}
+	}
+	skipTo(len(a.Sequence), len(b.Sequence))
+	return newAlignment([]*schema.Protein{a, b}, []string{rowA.String(), rowB.String()}, posteriors), nil
+}
+
+func gaps(n int) string { return strings.Repeat(string(align.Gap), n) }
+
+// loadMultiple returns nil if the output has no multiple alignment.
+func loadMultiple(ctx context.Context, q schema.Querier, outputID int64) (*Alignment, error) {
+	stored, err := schema.LoadMSA(ctx, q, outputID)
+	if stored == nil || err != nil {
+		return nil, err
+	}
+	posteriors := make([][]float64, len(stored.Members))
+	for m, member := range stored.Members {
+		posteriors[m] = unknown(len(member.Sequence))
+		for c, i := range (msa.Row{Text: stored.Rows[m]}).Residues() {
+			if i >= 0 && stored.Posteriors != nil {
+				posteriors[m][i] = stored.Posteriors[c]
+			}
+		}
+		type residue struct {
+			i    int
+			mean float64
+		}
+		means, err := schema.Select(ctx, q, func(r *residue) schema.Fields { return schema.Fields{&r.i, &r.mean} }, `
+			SELECT iif(a_id = ?2, i, j) - 1, avg(ppm) / 1e6
+			FROM alignment CROSS JOIN aligned_pair ON alignment_id = id
+			WHERE output_id = ?1 AND ?2 IN (a_id, b_id) AND ppm IS NOT NULL
+			GROUP BY 1`, outputID, member.ID)
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range means {
+			posteriors[m][r.i] = r.mean
+		}
+	}
+	return newAlignment(stored.Members, stored.Rows, posteriors), nil
+}
