@@ -103,7 +103,6 @@ func (p *parser) end() {
 		p.ended[g.Chain] = true
 	}
 	p.endedGroups, p.afterEnd = len(groups), true
-	p.entry.Model.Terminate()
 }
 
 func (p *parser) seqres(line []byte) error {
@@ -136,11 +135,13 @@ func (p *parser) atom(line []byte) error {
 	if line[20] != ' ' && !polymer.IsAminoAcid(site.Residue) && polymer.IsAminoAcid(line[17:20]) {
 		site.Residue, site.Chain = line[17:20], columns(line, 21, 22)
 	}
-	if p.afterEnd && p.ended[string(site.Chain)] {
-		p.done = true
-		return nil
+	if p.afterEnd {
+		if p.done = p.ended[string(site.Chain)]; p.done {
+			return nil
+		}
+		p.afterEnd = false
+		p.entry.Model.Terminate()
 	}
-	p.afterEnd = false
 	var err error
 	if site.Number, err = parseNumber(line[22:27]); err != nil {
 		return err
