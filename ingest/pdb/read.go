@@ -135,6 +135,9 @@ func (p *parser) atom(line []byte) error {
 	if line[20] != ' ' && !polymer.IsAminoAcid(site.Residue) && polymer.IsAminoAcid(line[17:20]) {
 		site.Residue, site.Chain = line[17:20], columns(line, 21, 22)
 	}
+	if line[25] == ' ' && line[34] != '.' {
+		return errors.New("the columns have shifted: the residue number should end in column 26")
+	}
 	if p.afterEnd {
 		if p.done = p.ended[string(site.Chain)]; p.done {
 			return nil
