@@ -13,12 +13,15 @@ type State string
 // The states of a unit. All but Current need work.
 const (
 	Current      State = "up to date"
-	Missing      State = "not computed"
+	Missing      State = "no result for this input"
 	Interrupted  State = "interrupted"
 	NewInput     State = "input changed"
 	NewSettings  State = "settings changed"
 	NewAlgorithm State = "new algorithm version"
 )
+
+// StaleStates lists the states that need work.
+var StaleStates = []State{Missing, Interrupted, NewInput, NewSettings, NewAlgorithm}
 
 // Task is a unit with the request that asks for it.
 type Task struct {

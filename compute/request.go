@@ -28,6 +28,15 @@ func (r Request) Title() string {
 	return r.Stage.Name + ":" + r.Tag
 }
 
+// String says what the request asks for, as in "confidence of mafft in sh2".
+func (r Request) String() string {
+	text := r.Title()
+	if r.Subject != "" {
+		text += " of " + r.Subject
+	}
+	return text + " in " + cmp.Or(r.Collection.Name, "all")
+}
+
 // Covers returns the request's collection or, if it has none, all of a kind.
 func (r Request) Covers(ctx context.Context, q schema.Querier, kind schema.Kind) ([]schema.Collection, error) {
 	if r.Collection.ID != 0 {
@@ -126,8 +135,7 @@ func clearConflicts(tx *schema.Tx, r Request, replace bool) error {
 	var conflicts []int64
 	var stored string
 	for _, other := range others {
-		elsewhere := r.Stage.PerCollection && r.Collection.ID != 0 && other.CollectionID != r.Collection.ID
-		if !elsewhere && (r.Stage.Extends == nil || !r.Stage.Extends(other.Settings, r.Settings)) {
+		if r.displaces(other.CollectionID, other.Settings) {
 			conflicts, stored = append(conflicts, other.ID), other.Settings
 		}
 	}
@@ -141,7 +149,26 @@ func clearConflicts(tx *schema.Tx, r Request, replace bool) error {
 	if err != nil {
 		return err
 	}
-	return fmt.Errorf("%s has results with other settings\n  stored: %s\n  wanted: %s\n"+
-		"--replace deletes %s (%s of work); --tag keeps both; `credence compute` goes on with the stored settings",
-		r.Title(), stored, r.Settings, lost, english.Count(len(conflicts), "unit"))
+	return &SettingsError{
+		Title: r.Title(), Stored: stored, Wanted: r.Settings,
+		Lost: fmt.Sprintf("%s (%s of work)", lost, english.Count(len(conflicts), "unit")),
+	}
+}
+
+// displaces reports whether a result of the same stage and tag, in a collection
+// and with settings, would be lost to r.
+func (r Request) displaces(collectionID int64, settings string) bool {
+	elsewhere := r.Stage.PerCollection && r.Collection.ID != 0 && collectionID != r.Collection.ID
+	return settings != r.Settings && !elsewhere && (r.Stage.Extends == nil || !r.Stage.Extends(settings, r.Settings))
+}
+
+// SettingsError refuses to mix two settings under one method's name.
+type SettingsError struct {
+	Title          string
+	Stored, Wanted string
+	Lost           string // what replacing would delete
+}
+
+func (e *SettingsError) Error() string {
+	return fmt.Sprintf("%s is stored with other settings\n  stored: %s\n  wanted: %s", e.Title, e.Stored, e.Wanted)
 }

@@ -36,6 +36,13 @@ func (r *Runner) Run(ctx context.Context, group []Request) (Summary, error) {
 	if err != nil {
 		return summary, err
 	}
+	shard, err := schema.ShardOf(ctx, r.DB)
+	if err != nil {
+		return summary, err
+	}
+	if tasks, err = share(ctx, r.DB, tasks, shard); err != nil {
+		return summary, err
+	}
 	planned := len(tasks)
 	tasks = slices.DeleteFunc(tasks, func(t Task) bool { return t.State == Current })
 	summary.Current = planned - len(tasks)

@@ -18,6 +18,12 @@ type writeLock struct{ file *flock.Flock }
 // lockWait outlasts a reader that is settling the file.
 const lockWait = 3 * time.Second
 
+// Lock keeps other processes from locking the same name until release is called.
+func Lock(ctx context.Context, name string) (release func(), err error) {
+	lock, err := lockForWriting(ctx, name)
+	return func() { _ = lock.release() }, err
+}
+
 func lockForWriting(ctx context.Context, path string) (*writeLock, error) {
 	for deadline := time.Now().Add(lockWait); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		lock, err := tryLock(path)

@@ -19,7 +19,7 @@ const FormatVersion = 1
 // applicationID is "CRED".
 const applicationID = 0x43524544
 
-//go:embed migrations views
+//go:embed migrations views checks
 var files embed.FS
 
 var (

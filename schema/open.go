@@ -34,6 +34,8 @@ type DB struct {
 	path   string
 	lock   *writeLock // nil if read-only
 	writer writer
+	// rehearsal, if set, takes all reads, which so see its uncommitted changes.
+	rehearsal *Tx
 }
 
 // Open opens the database at path. A file of an older format is migrated, and
@@ -135,7 +137,11 @@ func (db *DB) startWriter(ctx context.Context) (err error) {
 	if err := db.migrate(ctx, files, FormatVersion); err != nil {
 		return err
 	}
-	if onNetwork(db.path) {
+	shard, err := ShardOf(ctx, conn)
+	if err != nil {
+		return err
+	}
+	if shard != (Shard{}) || onNetwork(db.path) {
 		_, err := conn.ExecContext(ctx, `PRAGMA journal_mode = DELETE`)
 		return err
 	}

@@ -21,6 +21,7 @@ type Result struct {
 	Settings     string // JSON
 	Version      int
 	Complete     bool
+	Inherited    bool // a shard was copied with it
 }
 
 // Method returns the name under which the result stores one of its stage's methods.
@@ -36,9 +37,10 @@ func SelectResults(ctx context.Context, q Querier, where string, args ...any) ([
 	return Select(ctx, q, func(r *Result) Fields {
 		return Fields{
 			&r.ID, &r.Stage, &r.Tag, &r.CollectionID, &r.Item, &r.ParentID, &r.UsesProfiles,
-			&r.InputHash, &r.Settings, &r.Version, &r.Complete,
+			&r.InputHash, &r.Settings, &r.Version, &r.Complete, &r.Inherited,
 		}
-	}, `SELECT id, stage, tag, collection_id, item, ifnull(parent_id, 0), uses_profiles, input_hash, settings, version, complete
+	}, `SELECT id, stage, tag, collection_id, item, ifnull(parent_id, 0), uses_profiles, input_hash, settings, version,
+	           complete, inherited
 	    FROM result WHERE `+where+` ORDER BY collection_id, item`, args...)
 }
 

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -70,6 +71,29 @@ func (db *DB) Write(ctx context.Context, change func(*Tx) error) error {
 		_, _ = db.writer.conn.ExecContext(tx.steady, "ROLLBACK")
 	}
 	return err
+}
+
+// Rehearse runs change and then undoes it. Meanwhile db reads the changed
+// state, and must not be used from other goroutines.
+func (db *DB) Rehearse(ctx context.Context, change func(*Tx) error) error {
+	undo := errors.New("only a rehearsal")
+	err := db.Write(ctx, func(tx *Tx) error {
+		db.rehearsal = tx
+		defer func() { db.rehearsal = nil }()
+		return cmp.Or(change(tx), undo)
+	})
+	if errors.Is(err, undo) {
+		return nil
+	}
+	return err
+}
+
+// QueryContext reads what has been committed.
+func (db *DB) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	if db.rehearsal != nil {
+		return db.rehearsal.QueryContext(ctx, query, args...)
+	}
+	return db.DB.QueryContext(ctx, query, args...)
 }
 
 // Context returns the context that the transaction was started with.

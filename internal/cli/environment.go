@@ -27,7 +27,11 @@ func (env *environment) database() string {
 
 // withDB opens the database for as long as use runs.
 func (env *environment) withDB(ctx context.Context, access schema.Access, use func(*schema.DB) error) error {
-	db, err := schema.Open(ctx, env.database(), access)
+	return withFile(ctx, env.database(), access, use)
+}
+
+func withFile(ctx context.Context, path string, access schema.Access, use func(*schema.DB) error) error {
+	db, err := schema.Open(ctx, path, access)
 	if err != nil {
 		return err
 	}

@@ -29,6 +29,7 @@ CREATE TABLE result ( -- One unit of work, committed whole.
   version       INTEGER NOT NULL,    -- Of the algorithm.
   program       TEXT NOT NULL,       -- Version of credence that wrote it.
   complete      INTEGER NOT NULL,    -- 0 while it holds only a checkpoint.
+  inherited     INTEGER NOT NULL DEFAULT 0, -- 1 in a shard's file for a result that it was copied with.
   UNIQUE (stage, tag, collection_id, item)
 ) STRICT;
 CREATE INDEX result_by_collection ON result (collection_id);
@@ -54,3 +55,8 @@ CREATE TABLE output ( -- One method's share of a result.
 ) STRICT;
 CREATE INDEX output_by_method ON output (method, collection_id);
 CREATE INDEX output_by_collection ON output (collection_id, method);
+
+CREATE TABLE shard ( -- One row if this file is a shard of another database; otherwise none.
+  part  INTEGER NOT NULL, -- Which share of the work it does, from 1.
+  parts INTEGER NOT NULL  -- How many shares there are.
+) STRICT;

@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/pflag"
+
+	"credence/internal/english"
+	"credence/schema"
+)
+
+var checkCommand = &command{
+	name:    "check",
+	summary: "Check that the database is whole and consistent",
+	help: `Reads every row. It runs SQLite's integrity and foreign-key checks, and verifies
+that posteriors sum to at most 1, that alignments are monotone, and that summary
+counts equal their rows. It prints "ok", or one line per fault and exits with 1.`,
+	examples: `credence check
+credence check --db backup.db`,
+	long: true,
+	define: func(*pflag.FlagSet) action {
+		return func(ctx context.Context, env *environment, _ []string) error {
+			return env.withDB(ctx, schema.ReadOnly, func(db *schema.DB) error {
+				progress, stop := env.showProgress("check")
+				faults, err := schema.Check(ctx, db, env.jobs, progress)
+				stop()
+				for _, fault := range faults {
+					fmt.Fprintln(env.stdout, fault)
+				}
+				if err == nil && len(faults) > 0 {
+					err = fmt.Errorf("found %s", english.Count(len(faults), "fault"))
+				}
+				if err == nil {
+					_, err = fmt.Fprintln(env.stdout, "ok")
+				}
+				return err
+			})
+		}
+	},
+}

@@ -1,0 +1,3 @@
+package cli
+
+func init() { commands = append(commands, statusCommand, mergeCommand, checkCommand) }

@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"credence/compute"
+	"credence/schema"
+)
+
+const maxShards = 10_000
+
+// shardFlag is the value of --shard.
+type shardFlag schema.Shard
+
+func (s *shardFlag) Type() string { return "I/N" }
+
+func (s *shardFlag) String() string {
+	if s.Parts == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d/%d", s.Part, s.Parts)
+}
+
+func (s *shardFlag) Set(text string) error {
+	part, parts, _ := strings.Cut(text, "/")
+	i, errI := strconv.Atoi(part)
+	n, errN := strconv.Atoi(parts)
+	if errI != nil || errN != nil || i < 1 || i > n || n > maxShards {
+		return fmt.Errorf("want I/N, with I from 1 to N and N at most %d", maxShards)
+	}
+	*s = shardFlag{Part: i, Parts: n}
+	return nil
+}
+
+// computeShard only reads the database, so any number of shards can run at once.
+// Each works in a fresh copy, into which it merges what an earlier run left in
+// its file: a retry then neither repeats work nor goes on with outdated input.
+func (env *environment) computeShard(ctx context.Context, f *runFlags, replace bool, ask asking) error {
+	path := f.shardFile
+	if path == "" {
+		path = fmt.Sprintf("%s.shard-%d-of-%d.db", strings.TrimSuffix(env.database(), ".db"), f.shard.Part, f.shard.Parts)
+	}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
+	// The shard's file is replaced under this lock, so it cannot hold its own.
+	release, err := schema.Lock(ctx, path+".job")
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	defer release()
+	requests, err := env.prepareShard(ctx, path, schema.Shard(f.shard), replace, ask)
+	if err != nil {
+		return err
+	}
+	err = withFile(ctx, path, schema.ReadWrite, func(db *schema.DB) error { return env.runRequests(ctx, db, requests) })
+	if err == nil {
+		env.say("wrote %s; `credence merge` adds it to the database", path)
+	}
+	return err
+}
+
+func (env *environment) prepareShard(ctx context.Context, path string, shard schema.Shard, replace bool, ask asking) ([]compute.Request, error) {
+	fresh := path + ".new"
+	defer func() { _ = schema.RemoveFile(fresh) }() // nothing is left to remove after a success
+	if err := env.withDB(ctx, schema.ReadOnly, func(db *schema.DB) error { return db.Fork(ctx, fresh, shard) }); err != nil {
+		return nil, err
+	}
+	var requests []compute.Request
+	err := withFile(ctx, fresh, schema.ReadWrite, func(db *schema.DB) (err error) {
+		if requests, err = ask.in(ctx, db); err != nil {
+			return err
+		}
+		if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
+			return nil
+		}
+		return withFile(ctx, path, schema.ReadOnly, func(earlier *schema.DB) error { return salvage(ctx, db, earlier, replace) })
+	})
+	if err != nil {
+		return nil, err
+	}
+	return requests, os.Rename(fresh, path)
+}
+
+// salvage merges the results of an earlier run of a shard that are still wanted.
+func salvage(ctx context.Context, db, earlier *schema.DB, replace bool) error {
+	if shard, err := schema.ShardOf(ctx, earlier); err != nil {
+		return err
+	} else if shard == (schema.Shard{}) {
+		return fmt.Errorf("%s is a database but not a shard, and is not overwritten", earlier.Path())
+	}
+	var conflict error
+	merge := compute.Merge{Into: db, From: earlier, Refuse: func(err error) {
+		if _, ok := errors.AsType[*compute.SettingsError](err); ok && !replace {
+			conflict = fmt.Errorf("%s holds results that would be lost; merge or delete it first: %w", earlier.Path(), err)
+		}
+	}}
+	_, err := merge.Run(ctx)
+	return errors.Join(err, conflict)
+}

@@ -1,0 +1,82 @@
+package schema
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// fileChecks each return one line per fault in the file as a whole.
+var fileChecks = []string{
+	`SELECT 'SQLite: ' || integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'`,
+	`SELECT 'rows of ' || "table" || ' refer to a missing ' || parent || ': ' || count(*) FROM pragma_foreign_key_check GROUP BY "table", parent`,
+	`SELECT 'protein ' || p.name || ' of ' || c.name || ': its residues do not spell its sequence'
+	 FROM protein p JOIN collection c ON c.id = p.collection_id
+	 WHERE p.sequence IS NOT (SELECT group_concat(aa, '') FROM residue WHERE protein_id = p.id)`,
+	`SELECT o.method || ' of ' || c.name || ': some pairs of members are missing'
+	 FROM output o JOIN result r ON r.id = o.result_id JOIN collection c ON c.id = o.collection_id
+	 WHERE c.kind = 'family' AND (r.stage IN ('pairwise', 'mcmc') OR o.method = 'reference')
+	   AND (SELECT count(*) FROM alignment WHERE output_id = o.id) <>
+	       (SELECT count(*) * (count(*) - 1) / 2 FROM protein WHERE collection_id = c.id)`,
+}
+
+// Check returns every fault that it finds in the file, by SQLite's rules and by
+// ours. Each of ours is a file in checks/ that starts by naming a fault, and
+// answers whether the output ?1 has it.
+func Check(ctx context.Context, db *DB, jobs int, progress func(done float64)) ([]string, error) {
+	var invariants []string
+	if err := eachScript(files, "checks", func(_, script string) error { invariants = append(invariants, script); return nil }); err != nil {
+		return nil, err
+	}
+	type output struct {
+		id   int64
+		name string
+	}
+	outputs, err := Select(ctx, db, func(o *output) Fields { return Fields{&o.id, &o.name} }, `
+		SELECT o.id, o.method || ' of ' || c.name || rtrim(' ' || r.item)
+		FROM output o JOIN result r ON r.id = o.result_id JOIN collection c ON c.id = o.collection_id ORDER BY 2`)
+	if err != nil {
+		return nil, err
+	}
+	statements := make([]*sql.Stmt, len(invariants))
+	for k, script := range invariants {
+		if statements[k], err = db.PrepareContext(ctx, script); err != nil {
+			return nil, err
+		}
+		defer statements[k].Close()
+	}
+	db.SetMaxIdleConns(jobs)
+	faults := make([][]string, len(fileChecks)+len(outputs))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(jobs)
+	for k, query := range fileChecks {
+		group.Go(func() (err error) {
+			faults[k], err = Column[string](ctx, db, query)
+			return err
+		})
+	}
+	var done atomic.Int64
+	for k, o := range outputs {
+		found := &faults[len(fileChecks)+k]
+		group.Go(func() error {
+			for n, statement := range statements {
+				var broken bool
+				if err := statement.QueryRowContext(ctx, o.id).Scan(&broken); err != nil {
+					return err
+				}
+				if fault, _, _ := strings.Cut(invariants[n], "\n"); broken {
+					*found = append(*found, fmt.Sprintf("%s: %s", o.name, strings.TrimPrefix(fault, "-- ")))
+				}
+			}
+			progress(float64(done.Add(1)) / float64(len(outputs)))
+			return nil
+		})
+	}
+	err = group.Wait()
+	return slices.Concat(faults...), err
+}
