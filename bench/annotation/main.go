@@ -22,7 +22,7 @@ import (
 func main() {
 	log.SetFlags(0)
 	fit := flag.String("fit", "", "refit the trace network and write its weights to this `file`")
-	epochs := flag.Int("epochs", 30, "passes over the training chains")
+	epochs := flag.Int("epochs", 15, "passes over the training chains")
 	cache := flag.String("cache", "", "keep mkdssp's output in this `folder` between runs")
 	all := flag.Bool("all", false, "compare on every family, not only the fifth left out of the fit")
 	timed := flag.String("time", "", "only time the annotation of the files that match this `pattern`")

@@ -5,7 +5,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -28,10 +27,7 @@ type listed struct {
 	pairs []align.Pair
 }
 
-var (
-	cigarRun  = regexp.MustCompile(`(\d+)([MID])`)
-	peerScore = regexp.MustCompile(`TM-score= ([\d.]+) \(if normalized by length of Chain_1`)
-)
+var cigarRun = regexp.MustCompile(`(\d+)([MID])`)
 
 func readList(data, name string, every int) ([]listed, error) {
 	text, err := os.ReadFile(filepath.Join(data, "scope40/pairs", name+".tsv"))
@@ -88,26 +84,12 @@ func readTrace(path string) ([]r3.Vec, error) {
 	return chains[0].Trace(), nil
 }
 
-func tmAlign(paths [2]string) (score float64, spent time.Duration, err error) {
-	cmd := exec.Command("TMalign", paths[0], paths[1])
-	out, err := cmd.Output()
-	if err != nil {
-		return 0, 0, fmt.Errorf("TMalign: %w", err)
-	}
-	found := peerScore.FindSubmatch(out)
-	if found == nil {
-		return 0, 0, fmt.Errorf("TMalign gave no score for %v", paths)
-	}
-	score, err = strconv.ParseFloat(string(found[1]), 64)
-	return score, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), err
-}
-
 func comparePairs(w io.Writer, data, name string, every int, peer bool) error {
 	list, err := readList(data, name, every)
 	if err != nil {
 		return err
 	}
-	var given, bias, miss, ours, theirs, shared, behind float64
+	var given, bias, miss, ours, theirs, shared, behind, tmBias, gdtBias, gdtMiss float64
 	var scoring, aligning, peerTime time.Duration
 	for _, row := range list {
 		start := cputime.Self() // as for the peer, reading and the final score count
@@ -123,9 +105,9 @@ func comparePairs(w io.Writer, data, name string, every int, peer bool) error {
 		}
 		score := geometry.Compare(traces[0], traces[1], found.Pairs).TMScore
 		aligned := cputime.Self()
-		rescored := geometry.Compare(traces[0], traces[1], row.pairs).TMScore
+		quality := geometry.Compare(traces[0], traces[1], row.pairs)
 		aligning, scoring = aligning+aligned-start, scoring+cputime.Self()-aligned
-		given, bias, miss, ours = given+row.score, bias+rescored-row.score, miss+math.Abs(rescored-row.score), ours+score
+		given, bias, miss, ours = given+row.score, bias+quality.TMScore-row.score, miss+math.Abs(quality.TMScore-row.score), ours+score
 		shared += float64(common(found.Pairs, row.pairs)) / float64(len(row.pairs))
 		if score < row.score-0.05 {
 			behind++
@@ -135,6 +117,11 @@ func comparePairs(w io.Writer, data, name string, every int, peer bool) error {
 			if err != nil {
 				return err
 			}
+			tm, gdt, err := tmScore(traces[0], traces[1], row.pairs)
+			if err != nil {
+				return err
+			}
+			tmBias, gdtBias, gdtMiss = tmBias+quality.TMScore-tm, gdtBias+quality.GDT-gdt, gdtMiss+math.Abs(quality.GDT-gdt)
 			theirs, peerTime = theirs+score, peerTime+spent
 		}
 	}
@@ -144,6 +131,7 @@ func comparePairs(w io.Writer, data, name string, every int, peer bool) error {
 	fmt.Fprintf(w, "credence: TM-score %.4f, %.2f CPU s; %.3f of the listed residue pairs; over 0.05 behind on %.0f\n", ours/n, aligning.Seconds(), shared/n, behind)
 	if peer {
 		fmt.Fprintf(w, "TMalign:  TM-score %.4f, %.2f CPU s\n", theirs/n, peerTime.Seconds())
+		fmt.Fprintf(w, "given alignments against TMscore: TM-score %+.4f; GDT-TS %+.2f, mean absolute %.2f\n", tmBias/n, gdtBias/n, gdtMiss/n)
 	}
 	return nil
 }

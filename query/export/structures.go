@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/spatial/r3"
 
@@ -82,18 +83,22 @@ func (al *Alignment) placements() []geometry.Placement {
 // WriteMMCIF writes the chains under their proteins' names.
 func (s *Structures) WriteMMCIF(w io.Writer) error { return mmcif.Write(w, s.Chains, s.BFactors) }
 
-// WritePDB writes the chains as A, B, C and so on, after remarks that name them.
+// WritePDB writes the chains as A, B, C and so on, with remarks that name them.
 func (s *Structures) WritePDB(w io.Writer) error {
 	const ids = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
 	if len(s.Chains) > len(ids) {
 		return fmt.Errorf("a PDB file holds %d chains, not %d; use --format mmcif", len(ids), len(s.Chains))
 	}
 	chains := slices.Clone(s.Chains)
+	var remarks, text strings.Builder
 	for c := range chains {
 		chains[c].ID = ids[c : c+1]
-		if _, err := fmt.Fprintf(w, "REMARK 999 CHAIN %s IS %s\n", chains[c].ID, s.Chains[c].ID); err != nil {
-			return err
-		}
+		fmt.Fprintf(&remarks, "REMARK 999 CHAIN %s IS %s\n", chains[c].ID, s.Chains[c].ID)
 	}
-	return pdb.Write(w, chains, s.BFactors)
+	if err := pdb.Write(&text, chains, s.BFactors); err != nil {
+		return err
+	}
+	header, rest, _ := strings.Cut(text.String(), "\n") // mkdssp needs HEADER to come first
+	_, err := fmt.Fprintf(w, "%s\n%s%s", header, &remarks, rest)
+	return err
 }

@@ -1,0 +1,198 @@
+package compute
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+	"sync"
+
+	"credence/compute/tkf92"
+	"credence/ingest/msa"
+	"credence/internal/align"
+	"credence/internal/protein"
+	"credence/schema"
+)
+
+// Confidence gives the matches and columns of another method's alignments their
+// posteriors under the TKF92 model, as METHOD:tkf92. Its settings are a [Substitution].
+var Confidence = &Stage{Name: "confidence", Version: 1, Plan: planConfidence, Derived: true}
+
+// UsersOwn is the subject of a request for every alignment that the user
+// imported, as a method or as the reference of their own family.
+const UsersOwn = "(imported)"
+
+func planConfidence(ctx context.Context, db *schema.DB, request Request) ([]Unit, error) {
+	settings, err := decodeSettings[Substitution](request.Settings)
+	if err != nil {
+		return nil, err
+	}
+	model, err := settings.load(ctx, db)
+	if err != nil {
+		return nil, err
+	}
+	own := request.Subject == UsersOwn
+	if own {
+		request.Subject = ""
+	}
+	subjects, err := request.subjects(ctx, db)
+	if err != nil {
+		return nil, err
+	}
+	aligners := &sync.Pool{New: func() any { return tkf92.NewAligner(model) }}
+	var units []Unit
+	for _, s := range subjects {
+		if !own || s.isUsersOwn() {
+			s.unit.Run = func(ctx context.Context, work *Work) error { return runConfidence(ctx, db, work, s, aligners) }
+			units = append(units, s.unit)
+		}
+	}
+	return units, nil
+}
+
+func (s subject) isUsersOwn() bool {
+	if s.method == schema.Reference {
+		return s.unit.Collection.Kind == schema.Family && s.unit.Collection.ReferenceSource == schema.ByUser
+	}
+	return s.stage == schema.Imported
+}
+
+// assessed is an alignment whose matches have our posteriors.
+type assessed struct {
+	schema.Alignment
+	// unaligned has, for each residue of A and of B, the posterior that it has no partner in the other.
+	unaligned [2][]float64
+}
+
+func assess(aligners *sync.Pool, a schema.Alignment) (*assessed, error) {
+	aligner := aligners.Get().(*tkf92.Aligner)
+	defer aligners.Put(aligner)
+	codesA, codesB := protein.Encode(a.A.Sequence), protein.Encode(a.B.Sequence)
+	fit, err := aligner.Fit(codesA, codesB)
+	if err != nil {
+		return nil, fmt.Errorf("%s and %s: %w", a.A.Name, a.B.Name, err)
+	}
+	result, err := aligner.Align(codesA, codesB, fit.Params)
+	if err != nil {
+		return nil, fmt.Errorf("%s and %s: %w", a.A.Name, a.B.Name, err)
+	}
+	for k, m := range a.Matches {
+		a.Matches[k].Posterior = result.At(m.I, m.J)
+	}
+	unaligned := [2][]float64{slices.Repeat([]float64{1}, len(codesA)), slices.Repeat([]float64{1}, len(codesB))}
+	for _, m := range result.Matches(1e-6) { // what is left out sums to far less than 0.001 for a residue
+		unaligned[0][m.I] -= m.Posterior
+		unaligned[1][m.J] -= m.Posterior
+	}
+	return &assessed{a, unaligned}, nil
+}
+
+func runConfidence(ctx context.Context, db *schema.DB, work *Work, s subject, aligners *sync.Pool) error {
+	multiple, err := schema.LoadMSA(ctx, db, s.outputID)
+	if err != nil {
+		return err
+	}
+	stored, err := schema.LoadAlignments(ctx, db, s.outputID)
+	if err != nil {
+		return err
+	}
+	var columns *columnScores
+	var loaded []schema.Alignment
+	if multiple != nil { // its pairs follow from its rows, and may be too many to hold
+		columns = newColumnScores(multiple)
+	} else if loaded, err = loadMatches(ctx, db, stored); err != nil {
+		return err
+	}
+	parts := Parts(ctx, work, len(stored), func(k int) (*assessed, error) {
+		if multiple == nil {
+			return assess(aligners, loaded[k])
+		}
+		return assess(aligners, columns.implied(stored[k].A, stored[k].B))
+	})
+	return work.Commit(ctx, func(tx *schema.Tx, result *schema.Result) error {
+		w, err := tx.NewOutput(result, schema.Output{
+			Method: result.Method(s.method + ":tkf92"), Predicts: schema.FromPartner, OneSided: s.unit.Collection.Kind != schema.Family,
+		})
+		if err != nil {
+			return err
+		}
+		return writeConfidence(w, parts, columns, func(written int) { work.Progress(float64(written) / float64(len(stored))) })
+	})
+}
+
+func writeConfidence(w *schema.OutputWriter, parts iter.Seq2[*assessed, error], columns *columnScores, progress func(written int)) error {
+	written := 0
+	for pair, err := range parts {
+		if err != nil {
+			return err
+		}
+		if _, err := w.Add(&pair.Alignment); err != nil {
+			return err
+		}
+		if columns != nil {
+			columns.add(pair)
+		}
+		written++
+		progress(written)
+	}
+	if columns != nil {
+		if err := w.AddMSA(columns.scored()); err != nil {
+			return err
+		}
+	}
+	return w.Close()
+}
+
+// columnScores gathers the posteriors of a multiple alignment's columns. That of
+// a column is the mean over its residue pairs: the share of them expected to be
+// right. That of a lone residue is the mean, over the other members, of the
+// posterior that it has no partner there.
+type columnScores struct {
+	msa          *schema.MSA
+	rows         map[int64]string // by protein
+	paired, lone []mean
+}
+
+type mean struct{ sum, n float64 }
+
+func (m *mean) add(x float64) { m.sum, m.n = m.sum+x, m.n+1 }
+
+func newColumnScores(multiple *schema.MSA) *columnScores {
+	width := len(multiple.Rows[0])
+	s := &columnScores{msa: multiple, rows: map[int64]string{}, paired: make([]mean, width), lone: make([]mean, width)}
+	for m, member := range multiple.Members {
+		s.rows[member.ID] = multiple.Rows[m]
+	}
+	return s
+}
+
+func (s *columnScores) implied(a, b *schema.Protein) schema.Alignment {
+	return schema.Alignment{A: a, B: b, Matches: align.Unscored(align.Pairs(s.rows[a.ID], s.rows[b.ID]))}
+}
+
+func (s *columnScores) add(pair *assessed) {
+	inB, matches := msa.Row{Text: s.rows[pair.B.ID]}.Residues(), pair.Matches
+	for c, i := range (msa.Row{Text: s.rows[pair.A.ID]}).Residues() {
+		switch j := inB[c]; {
+		case i >= 0 && j >= 0:
+			s.paired[c].add(matches[0].Posterior)
+			matches = matches[1:]
+		case i >= 0:
+			s.lone[c].add(max(0, pair.unaligned[0][i]))
+		case j >= 0:
+			s.lone[c].add(max(0, pair.unaligned[1][j]))
+		}
+	}
+}
+
+// scored returns the alignment with its columns' posteriors; NaN for a column of gaps.
+func (s *columnScores) scored() *schema.MSA {
+	scored := &schema.MSA{Members: s.msa.Members, Rows: s.msa.Rows}
+	for c, m := range s.paired {
+		if m.n == 0 {
+			m = s.lone[c]
+		}
+		scored.Posteriors = append(scored.Posteriors, m.sum/m.n)
+	}
+	return scored
+}

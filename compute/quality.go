@@ -1,0 +1,74 @@
+package compute
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"credence/compute/geometry"
+	"credence/internal/align"
+	"credence/schema"
+)
+
+// Geometry grades stored alignments by how well they superpose the structures.
+// It has no settings.
+var Geometry = &Stage{Name: "geometry", Version: 1, Plan: planGeometry, Derived: true}
+
+// In this order, so that one `credence compute` also grades what the other two store.
+func init() { stages = append(stages, Structure, Confidence, Geometry) }
+
+func planGeometry(ctx context.Context, db *schema.DB, request Request) ([]Unit, error) {
+	subjects, err := request.subjects(ctx, db)
+	units := make([]Unit, len(subjects))
+	for k, s := range subjects {
+		units[k] = s.unit
+		units[k].Run = func(ctx context.Context, work *Work) error { return runGeometry(ctx, db, work, s.outputID) }
+	}
+	return units, err
+}
+
+type grade struct {
+	geometry.Quality
+	reverseTMScore, lddt float64
+}
+
+func gradeAlignment(a *schema.Alignment) grade {
+	pairs := align.PairsOf(a.Matches)
+	g := grade{Quality: geometry.Compare(a.A.Trace, a.B.Trace, pairs), lddt: geometry.LDDT(a.A.Trace, a.B.Trace, pairs)}
+	for k, p := range pairs {
+		pairs[k] = align.Pair{I: p.J, J: p.I}
+	}
+	g.reverseTMScore = geometry.Compare(a.B.Trace, a.A.Trace, pairs).TMScore
+	return g
+}
+
+func runGeometry(ctx context.Context, db *schema.DB, work *Work, outputID int64) error {
+	stored, err := schema.LoadAlignments(ctx, db, outputID)
+	if err != nil {
+		return err
+	}
+	stored = slices.DeleteFunc(stored, func(s schema.StoredAlignment) bool { return s.A.Trace == nil || s.B.Trace == nil })
+	var grades []grade
+	for chunk := range slices.Chunk(stored, 256) { // a large family's matches are never all in memory
+		alignments, err := loadMatches(ctx, db, chunk)
+		if err != nil {
+			return err
+		}
+		for g, err := range Parts(ctx, work, len(chunk), func(k int) (grade, error) { return gradeAlignment(&alignments[k]), nil }) {
+			if err != nil {
+				return err
+			}
+			grades = append(grades, g)
+		}
+		work.Progress(float64(len(grades)) / float64(len(stored)))
+	}
+	return work.Commit(ctx, func(tx *schema.Tx, result *schema.Result) error {
+		round := func(x float64) float64 { return math.Round(x*1e4) / 1e4 } // the search is no more exact
+		batch := tx.Batch("quality", "result_id, alignment_id, pairs, rmsd, tm_score, tm_score_b, gdt, ugdt, lddt")
+		for k, g := range grades {
+			batch.Add(result.ID, stored[k].ID, int64(g.Pairs),
+				round(g.RMSD), round(g.TMScore), round(g.reverseTMScore), round(g.GDT), round(g.UGDT), round(g.lddt))
+		}
+		return nil
+	})
+}

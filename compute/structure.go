@@ -1,0 +1,74 @@
+package compute
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/spatial/r3"
+
+	"credence/compute/structalign"
+	"credence/internal/english"
+	"credence/schema"
+)
+
+// Structure aligns proteins by their coordinates alone, as the method structure:
+// a family all together, and a pair list pair by pair. It has no settings.
+var Structure = &Stage{Name: "structure", Version: 1, Plan: planStructure}
+
+func planStructure(ctx context.Context, db *schema.DB, request Request) ([]Unit, error) {
+	families, err := request.Covers(ctx, db, schema.Family)
+	if err != nil {
+		return nil, err
+	}
+	units := make([]Unit, len(families))
+	for k, family := range families {
+		residues, err := schema.Value[float64](ctx, db,
+			`SELECT total(length) FROM protein WHERE collection_id = ? AND id IN (SELECT protein_id FROM structure)`, family.ID)
+		if err != nil {
+			return nil, err
+		}
+		units[k] = Unit{Collection: family, InputHash: family.Hash, Cost: 1 + residues*residues, Run: func(ctx context.Context, work *Work) error {
+			return alignFamily(ctx, db, work, family, request.Collection.ID != 0)
+		}}
+	}
+	return units, nil
+}
+
+// alignFamily aligns the members that have coordinates. If the family was asked
+// for by name, the user is told of the others.
+func alignFamily(ctx context.Context, db *schema.DB, work *Work, family schema.Collection, named bool) error {
+	all, err := schema.Members(ctx, db, family.ID)
+	if err != nil {
+		return err
+	}
+	msa := &schema.MSA{Members: slices.DeleteFunc(slices.Clone(all), func(p *schema.Protein) bool { return p.Trace == nil })}
+	if missing := len(all) - len(msa.Members); missing > 0 && named {
+		work.Notice("left out " + english.Count(missing, "member") + " without coordinates")
+	}
+	if len(msa.Members) < 2 {
+		return work.Commit(ctx, func(*schema.Tx, *schema.Result) error { return nil })
+	}
+	var sequences []string
+	var traces [][]r3.Vec
+	for _, member := range msa.Members {
+		sequences, traces = append(sequences, member.Sequence), append(traces, member.Trace)
+	}
+	for msa.Rows, err = range Parts(ctx, work, 1, func(int) ([]string, error) { return structalign.Family(ctx, sequences, traces, 1) }) {
+		if err != nil {
+			return err
+		}
+	}
+	return work.Commit(ctx, func(tx *schema.Tx, result *schema.Result) error {
+		w, err := tx.NewOutput(result, schema.Output{Method: result.Method("structure"), Predicts: schema.FromPartner})
+		if err != nil {
+			return err
+		}
+		if err := w.AddMSA(msa); err != nil {
+			return err
+		}
+		if err := w.AddMSAPairs(msa, nil); err != nil {
+			return err
+		}
+		return w.Close()
+	})
+}

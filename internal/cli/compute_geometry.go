@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"credence/compute"
+	"credence/internal/nearest"
+	"credence/schema"
+)
+
+func init() {
+	commands = append(commands, computeConfidenceCommand, computeStructureCommand, computeGeometryCommand)
+}
+
+var computeGeometryCommand = &command{
+	name:    "compute geometry",
+	summary: "Grade stored alignments by RMSD, TM-score, GDT and lDDT",
+	help: `Fills the view alignment_quality for every alignment of two proteins that both
+have coordinates. The request covers every method and every family and pair
+list, also those added later, unless --method or --family narrows it. A search
+is covered only if --family names it.`,
+	examples: `credence compute geometry
+credence compute geometry --method viterbi --family sh2
+credence query quality`,
+	long: true,
+	define: func(flags *pflag.FlagSet) action {
+		method := flags.String("method", "", "only this `METHOD`")
+		request := (&requestFlags{}).withFamilies(flags)
+		return func(ctx context.Context, env *environment, _ []string) error {
+			return env.request(ctx, request, wish{stage: compute.Geometry, settings: "{}", subject: *method, collections: request.holding(*method)})
+		}
+	},
+}
+
+// holding returns the collections of a stage that reads alignments: those of
+// --family, of any kind that has alignments. The method, unless it is "", must
+// have alignments in each.
+func (f *requestFlags) holding(method string) func(*schema.Tx) ([]schema.Collection, error) {
+	return func(tx *schema.Tx) (collections []schema.Collection, err error) {
+		collections = make([]schema.Collection, max(len(f.families), 1))
+		for k, name := range f.families {
+			if collections[k], err = schema.FindCollection(tx.Context(), tx, strings.TrimSpace(name), schema.Family, schema.Pairs, schema.Search); err != nil {
+				return nil, err
+			}
+		}
+		for _, c := range collections {
+			if err := requireAlignments(tx, method, c); err != nil {
+				return nil, err
+			}
+		}
+		return collections, nil
+	}
+}
+
+func requireAlignments(tx *schema.Tx, method string, c schema.Collection) error {
+	if method == "" {
+		return nil
+	}
+	methods, err := schema.Column[string](tx.Context(), tx, `SELECT DISTINCT method FROM output WHERE aligns AND ? IN (0, collection_id)`, c.ID)
+	if err != nil || slices.Contains(methods, method) {
+		return err
+	}
+	return fmt.Errorf("%s has no alignments by the method %q%s", cmp.Or(c.Name, "the database"), method, nearest.Hint(method, methods))
+}
