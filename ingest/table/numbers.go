@@ -47,8 +47,8 @@ func parse(cell string, m mark) (float64, bool) {
 	return x, err == nil && (math.Abs(x) < 1<<53 || strings.ContainsAny(cell, ".eEiI"))
 }
 
-// missing reports whether a cell among numbers stands for an unknown value.
-func missing(cell string) bool {
+// Missing reports whether a cell that is not free text stands for an unknown value.
+func Missing(cell string) bool {
 	switch strings.ToUpper(cell) {
 	case "", "-", ".", "?", "NA", "N/A", "NAN", "NULL", "NONE", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?":
 		return true
@@ -120,7 +120,7 @@ func (t Table) marks() (uses [2]bool) {
 
 func (t Table) reads(column int, m mark) bool {
 	for _, r := range t.Rows {
-		if _, ok := parse(r.Cell(column), m); !ok && !missing(r.Cell(column)) {
+		if _, ok := parse(r.Cell(column), m); !ok && !Missing(r.Cell(column)) {
 			return false
 		}
 	}
@@ -136,7 +136,7 @@ func (t Table) numbers(column int, m mark) ([]float64, error) {
 		case ok:
 			values[k] = x
 			fault.Numbers++
-		case missing(r.Cell(column)):
+		case Missing(r.Cell(column)):
 			values[k] = math.NaN()
 		case line == 0:
 			fault.Text, line = r.Cell(column), r.Line

@@ -39,6 +39,11 @@ func (env *environment) ingest(ctx context.Context, paths []string, replace bool
 	return env.withDB(ctx, schema.Create, func(db *schema.DB) error { return env.load(db, replace, load) })
 }
 
+// ingestOnto is ingest for files that mean nothing without stored proteins, so the database must exist.
+func (env *environment) ingestOnto(ctx context.Context, replace bool, load func(*ingest.Loader) error) error {
+	return env.withDB(ctx, schema.ReadWrite, func(db *schema.DB) error { return env.load(db, replace, load) })
+}
+
 func (env *environment) load(db *schema.DB, replace bool, load func(*ingest.Loader) error) error {
 	report := ingestReport{env: env, counts: map[outcomeOf]int{}}
 	progress, stop := env.showProgress("ingest")

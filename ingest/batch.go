@@ -1,0 +1,160 @@
+package ingest
+
+import (
+	"context"
+	"fmt"
+	"iter"
+
+	"credence/schema"
+)
+
+// batchItems share a transaction: a commit costs more than a protein does.
+const batchItems = 128
+
+// batch stores small items together, each whole or not at all, and reports them
+// in order once they are committed.
+type batch struct {
+	loader  *Loader
+	pending []pendingItem
+}
+
+type pendingItem struct {
+	noun, name string
+	store      func(*schema.Tx) ([]Event, error)
+}
+
+func (b *batch) add(ctx context.Context, noun, name string, store func(*schema.Tx) ([]Event, error)) error {
+	if b.pending = append(b.pending, pendingItem{noun, name, store}); len(b.pending) < batchItems {
+		return nil
+	}
+	return b.commit(ctx)
+}
+
+// fail adds an item that could not be read.
+func (b *batch) fail(ctx context.Context, noun, name string, err error) error {
+	return b.add(ctx, noun, name, func(*schema.Tx) ([]Event, error) { return nil, err })
+}
+
+func (b *batch) skip(ctx context.Context, noun, name, reason string) error {
+	return b.add(ctx, noun, name, func(*schema.Tx) ([]Event, error) {
+		return []Event{{Outcome: Skipped, Noun: noun, Name: name, Reason: reason}}, nil
+	})
+}
+
+// commit returns only an error that would strike every other item too.
+func (b *batch) commit(ctx context.Context) error {
+	var events []Event
+	err := b.loader.DB.Write(ctx, func(tx *schema.Tx) error {
+		for _, item := range b.pending {
+			if err := tx.Exec("SAVEPOINT item"); err != nil {
+				return err
+			}
+			outcome, err := item.store(tx)
+			if err != nil {
+				if ctx.Err() != nil || schema.IsStoreFault(err) {
+					return err
+				}
+				outcome = []Event{{Outcome: Failed, Noun: item.noun, Name: item.name, Reason: err.Error()}}
+				if err := tx.Exec("ROLLBACK TO item"); err != nil {
+					return err
+				}
+			}
+			if err := tx.Exec("RELEASE item"); err != nil {
+				return err
+			}
+			events = append(events, outcome...)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	b.pending = b.pending[:0]
+	for _, event := range events {
+		b.loader.Report(event)
+	}
+	return nil
+}
+
+// mayDiscard returns the refusal to add something without --replace, if stored
+// results were computed without it.
+func (l *Loader) mayDiscard(tx *schema.Tx, lost schema.Dependents) error {
+	if l.Replace {
+		return nil
+	}
+	results, err := lost.Describe(tx.Context(), tx)
+	if results == "" {
+		return err
+	}
+	return fmt.Errorf("adding it would discard %s, which were made without it; --replace does so", results)
+}
+
+// destination returns the id of a collection of proteins, which it creates if need be.
+func destination(tx *schema.Tx, name string) (int64, error) {
+	c, err := schema.LookupCollection(tx.Context(), tx, name)
+	if err == nil && c.ID == 0 {
+		c = schema.Collection{Name: name, Kind: schema.Proteins, Source: schema.ByUser}
+		err = tx.PutCollection(&c)
+	}
+	return c.ID, err
+}
+
+// checkDestination refuses a name that is unfit, or taken by another kind of
+// collection. It returns the stored collection, whose ID is 0 if there is none.
+func (l *Loader) checkDestination(ctx context.Context, name string, kinds ...schema.Kind) (schema.Collection, error) {
+	if err := checkName(name); err != nil {
+		return schema.Collection{}, err
+	}
+	c, err := schema.LookupCollection(ctx, l.DB, name)
+	if err == nil && c.ID != 0 {
+		err = c.Require(kinds...)
+	}
+	return c, err
+}
+
+// each feeds a slice to [source.Map].
+func each[T any](items []T) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for _, item := range items {
+			if !yield(item, nil) {
+				return
+			}
+		}
+	}
+}
+
+func (l *Loader) reportWithNotes(event Event, notes []string) {
+	for _, e := range withNotes(event, notes) {
+		l.Report(e)
+	}
+}
+
+func withNotes(event Event, notes []string) []Event {
+	events := []Event{event}
+	for _, note := range notes {
+		events = append(events, Event{Outcome: Note, Noun: event.Noun, Name: event.Name, Reason: note})
+	}
+	return events
+}
+
+// putImport stores alignments that were read from files as one result.
+func putImport(tx *schema.Tx, result *schema.Result, output schema.Output, alignments []*schema.Alignment, msa *schema.MSA) error {
+	if err := tx.PutResult(result); err != nil {
+		return err
+	}
+	w, err := tx.NewOutput(result, output)
+	if err != nil {
+		return err
+	}
+	if msa != nil {
+		if err := w.AddMSA(msa); err != nil {
+			return err
+		}
+	}
+	for _, a := range alignments {
+		if _, err := w.Add(a); err != nil {
+			return err
+		}
+	}
+	return w.Close()
+}

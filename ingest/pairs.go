@@ -1,0 +1,343 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"credence/compute/geometry"
+	"credence/ingest/cigar"
+	"credence/ingest/lines"
+	"credence/ingest/source"
+	"credence/ingest/table"
+	"credence/internal/align"
+	"credence/internal/english"
+	"credence/internal/nearest"
+	"credence/internal/protein"
+	"credence/schema"
+)
+
+// listedPair is a row of a pair list.
+type listedPair struct {
+	schema.ListedPair
+	line  int
+	cigar string // over the full sequences, in its shortest form; empty without a reference
+}
+
+// Pairs loads a list of targets and templates, each with an optional reference
+// alignment. The list is one item: a faulty row stores nothing.
+func (l *Loader) Pairs(ctx context.Context, path, name, targets, templates string) error {
+	if _, err := l.checkDestination(ctx, name, schema.Pairs); err != nil {
+		return err
+	}
+	var from [2]*roster
+	for k, collection := range []string{targets, templates} {
+		var err error
+		if from[k] = from[0]; k == 0 || templates != targets {
+			if from[k], err = l.loadRoster(ctx, collection); err != nil {
+				return err
+			}
+		}
+	}
+	pairs, notes, err := readPairs(path, from[0], from[1])
+	event := Event{Noun: "pair list", Name: name}
+	if err == nil {
+		err = l.DB.Write(ctx, func(tx *schema.Tx) (err error) {
+			event.Outcome, event.Reason, err = l.storePairs(tx, name, pairs)
+			return err
+		})
+	}
+	if err != nil {
+		return l.fail(ctx, event.Noun, name, err)
+	}
+	l.reportWithNotes(event, notes)
+	return nil
+}
+
+// roster is the proteins of a collection, by name.
+type roster struct {
+	collection string
+	proteins   map[string]*schema.Protein
+}
+
+func (l *Loader) loadRoster(ctx context.Context, collection string) (*roster, error) {
+	c, err := schema.FindCollection(ctx, l.DB, collection, schema.Proteins, schema.Family)
+	if err != nil {
+		return nil, err
+	}
+	members, err := schema.Members(ctx, l.DB, c.ID)
+	return newRoster(collection, members), err
+}
+
+func newRoster(collection string, members []*schema.Protein) *roster {
+	r := &roster{collection, make(map[string]*schema.Protein, len(members))}
+	for _, p := range members {
+		r.proteins[p.Name] = p
+	}
+	return r
+}
+
+// lookup takes a protein's name, or that of its file. It returns nil for an unknown one.
+func (r *roster) lookup(name string) *schema.Protein {
+	if p := r.proteins[name]; p != nil {
+		return p
+	}
+	return r.proteins[withoutExtension(name)]
+}
+
+func (r *roster) find(name string) (*schema.Protein, error) {
+	if p := r.lookup(name); p != nil {
+		return p, nil
+	}
+	return nil, fmt.Errorf("%s has no protein named %q%s", r.collection, name, nearest.Hint(name, slices.Sorted(maps.Keys(r.proteins))))
+}
+
+// pairColumns finds the header, or takes the columns as target, template and cigar.
+func pairColumns(rows []table.Row, targets *roster) (t table.Table, target, template int, err error) {
+	for _, names := range [][2]string{{"target", "template"}, {"query", "template"}, {"a", "b"}} {
+		if t, ok := table.Find(rows, names[0], names[1]); ok && (targets.lookup(names[0]) == nil || t.Column("cigar") >= 0 || names[0] != "a") {
+			return t, t.Column(names[0]), t.Column(names[1]), nil
+		}
+	}
+	if width := len(rows[0].Cells); width < 2 || width > 3 {
+		err = lines.At(rows[0].Line, errors.New("expected a header that names the columns target and template"))
+	}
+	return table.Named(rows, "target", "template", "cigar"), 0, 1, err
+}
+
+// readPairs returns the pairs by the names of target and template.
+func readPairs(path string, targets, templates *roster) (pairs []listedPair, notes []string, err error) {
+	rows, err := readTable(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	t, target, template, err := pairColumns(rows, targets)
+	if err != nil {
+		return nil, nil, lines.InFile(path, err)
+	}
+	seen, reference := map[string]listedPair{}, t.Column("cigar", "reference", "reference_cigar")
+	for _, r := range t.Rows {
+		at, p := place{path, r.Line}, listedPair{line: r.Line}
+		if p.Target, err = targets.find(r.Cell(target)); err == nil {
+			if p.Template, err = templates.find(r.Cell(template)); err == nil {
+				p.cigar, err = fullCigar(r.Cell(reference), p.Target, p.Template)
+			}
+		}
+		if err != nil {
+			return nil, nil, at.errorf("%w", err)
+		}
+		switch first, repeated := seen[p.Item()]; {
+		case !repeated:
+			seen[p.Item()] = p
+		case first.cigar != p.cigar:
+			return nil, nil, at.errorf("line %d has the same pair with another cigar", first.line)
+		default:
+			notes = append(notes, fmt.Sprintf("%s repeats line %d", at, first.line))
+		}
+	}
+	if len(seen) == 0 {
+		return nil, nil, place{path, t.Header.Line}.errorf("the list has no pairs")
+	}
+	for _, item := range slices.Sorted(maps.Keys(seen)) {
+		pairs = append(pairs, seen[item])
+	}
+	return pairs, notes, nil
+}
+
+// fullCigar checks a cigar against its proteins. A structure aligner's counts
+// only the residues with coordinates, and is rewritten to count them all.
+func fullCigar(text string, target, template *schema.Protein) (string, error) {
+	if table.Missing(text) || text == "*" {
+		return "", nil
+	}
+	pairs, covered, err := cigar.Parse(text)
+	if err != nil {
+		return "", err
+	}
+	inTarget, err := counted(target, covered.I, "M and I")
+	if err != nil {
+		return "", err
+	}
+	inTemplate, err := counted(template, covered.J, "M and D")
+	if err != nil {
+		return "", err
+	}
+	for k, p := range pairs {
+		pairs[k] = align.Pair{I: inTarget[p.I], J: inTemplate[p.J]}
+	}
+	return cigar.Format(pairs, len(target.Sequence), len(template.Sequence)), nil
+}
+
+// counted returns the n residues that a cigar counts.
+func counted(p *schema.Protein, n int, operations string) ([]int, error) {
+	residues := make([]int, 0, len(p.Sequence))
+	for i := range len(p.Sequence) {
+		if n == len(p.Sequence) || p.Trace == nil || protein.Located(p.Trace[i]) {
+			residues = append(residues, i)
+		}
+	}
+	if len(residues) == n {
+		return residues, nil
+	}
+	has := english.Count(len(p.Sequence), "residue")
+	if len(residues) < len(p.Sequence) {
+		has += fmt.Sprintf(", %d with coordinates", len(residues))
+	}
+	return nil, fmt.Errorf("the cigar's %s add up to %d, but %s has %s", operations, n, p.Name, has)
+}
+
+// storePairs keeps the results of the pairs that stay as they were.
+func (l *Loader) storePairs(tx *schema.Tx, name string, pairs []listedPair) (Outcome, string, error) {
+	list, err := schema.LookupCollection(tx.Context(), tx, name)
+	if err != nil {
+		return Failed, "", err
+	}
+	change, err := comparePairs(tx, list.ID, pairs)
+	if err != nil {
+		return Failed, "", err
+	}
+	outcome, reason := Added, english.Count(len(pairs), "pair")
+	if list.ID != 0 {
+		if len(change.gone)+len(change.new)+len(change.regraded) == 0 {
+			return Unchanged, "", nil
+		}
+		outcome = Replaced
+		reason = fmt.Sprintf("%s added, %d removed, %d with another reference", english.Count(len(change.new), "pair"), len(change.gone), len(change.regraded))
+		if err := l.mayReplace(tx, schema.OfResults(change.results...)); err != nil {
+			return Failed, "", err
+		}
+	}
+	list = schema.Collection{ID: list.ID, Name: name, Kind: schema.Pairs, Source: schema.ByUser}
+	var parts []string
+	for _, p := range pairs {
+		if parts = append(parts, p.Item(), p.cigar); p.cigar != "" {
+			list.ReferenceSource = schema.ByUser
+		}
+	}
+	list.Hash = schema.Hash(parts...)
+	if err := tx.PutCollection(&list); err != nil {
+		return Failed, "", err
+	}
+	return outcome, reason, l.applyPairs(tx, list.ID, change)
+}
+
+// pairChange is how a list differs from the stored one.
+type pairChange struct {
+	gone          []schema.ListedPair
+	new, regraded []listedPair
+	results       []int64 // of the pairs that are gone or regraded
+}
+
+func comparePairs(tx *schema.Tx, listID int64, pairs []listedPair) (change pairChange, err error) {
+	stored, err := schema.ListedPairs(tx.Context(), tx, listID)
+	if err != nil {
+		return change, err
+	}
+	references, err := importedHashes(tx, schema.Reference, listID)
+	if err != nil {
+		return change, err
+	}
+	key := func(p schema.ListedPair) [2]int64 { return [2]int64{p.Target.ID, p.Template.ID} }
+	before, after, touched := map[[2]int64]bool{}, map[[2]int64]bool{}, map[[2]int64]bool{}
+	for _, p := range stored {
+		before[key(p)] = true
+	}
+	for _, p := range pairs {
+		switch after[key(p.ListedPair)] = true; {
+		case !before[key(p.ListedPair)]:
+			change.new = append(change.new, p)
+		case references[p.Item()] != p.referenceHash():
+			change.regraded, touched[key(p.ListedPair)] = append(change.regraded, p), true
+		}
+	}
+	for _, p := range stored {
+		if !after[key(p)] {
+			change.gone, touched[key(p)] = append(change.gone, p), true
+		}
+	}
+	rows, err := schema.Select(tx.Context(), tx, func(r *[3]int64) schema.Fields { return schema.Fields{&r[0], &r[1], &r[2]} },
+		`SELECT a_id, b_id, result_id FROM output o JOIN alignment ON output_id = o.id WHERE collection_id = ?`, listID)
+	for _, r := range rows {
+		if touched[[2]int64{r[0], r[1]}] {
+			change.results = append(change.results, r[2])
+		}
+	}
+	return change, err
+}
+
+// importedHashes returns the input hash of each item that was imported under a method.
+func importedHashes(tx *schema.Tx, method string, collectionID int64) (map[string]string, error) {
+	results, err := schema.SelectResults(tx.Context(), tx, "stage = ? AND tag = ? AND collection_id = ?", schema.Imported, method, collectionID)
+	hashes := make(map[string]string, len(results))
+	for _, r := range results {
+		hashes[r.Item] = r.InputHash
+	}
+	return hashes, err
+}
+
+func (p listedPair) referenceHash() string {
+	if p.cigar == "" {
+		return ""
+	}
+	return schema.Hash(p.Target.Sequence, p.Template.Sequence, p.cigar)
+}
+
+// reference returns the pair's alignment, superposed, or nil.
+func (p listedPair) reference() *schema.Alignment {
+	if p.cigar == "" {
+		return nil
+	}
+	pairs, _, _ := cigar.Parse(p.cigar) // cigar.Format wrote it
+	return superposed(&schema.Alignment{A: p.Target, B: p.Template, Matches: align.Unscored(pairs)})
+}
+
+// superposed finds the motion that the one writer would otherwise have to.
+func superposed(a *schema.Alignment) *schema.Alignment {
+	if a.A.Trace != nil && a.B.Trace != nil {
+		if quality := geometry.Compare(a.A.Trace, a.B.Trace, align.PairsOf(a.Matches)); quality.Pairs >= geometry.MinPairs {
+			a.Motion = &quality.Motion
+		}
+	}
+	return a
+}
+
+func (l *Loader) applyPairs(tx *schema.Tx, listID int64, change pairChange) error {
+	for _, p := range change.gone {
+		if err := tx.Delete(schema.OfPair(listID, p.Target.ID, p.Template.ID)); err != nil {
+			return err
+		}
+		if err := tx.Exec(`DELETE FROM pair WHERE collection_id = ? AND target_id = ? AND template_id = ?`, listID, p.Target.ID, p.Template.ID); err != nil {
+			return err
+		}
+	}
+	for _, p := range change.regraded {
+		err := tx.Exec(`DELETE FROM result WHERE stage = ? AND tag = ? AND collection_id = ? AND item = ?`, schema.Imported, schema.Reference, listID, p.Item())
+		if err != nil {
+			return err
+		}
+		if _, err := tx.Change(schema.OfPair(listID, p.Target.ID, p.Template.ID), func() error { return p.putReference(tx, listID, p.reference()) }); err != nil {
+			return err
+		}
+	}
+	done := 0
+	for reference := range source.Map(each(change.new), l.Jobs, func(p listedPair) (*schema.Alignment, error) { return p.reference(), nil }) {
+		p := change.new[done]
+		tx.Batch("pair", "collection_id, target_id, template_id").Add(listID, p.Target.ID, p.Template.ID)
+		if err := p.putReference(tx, listID, reference); err != nil {
+			return err
+		}
+		done++
+		l.Progress(float64(done) / float64(len(change.new)))
+	}
+	return nil
+}
+
+func (p listedPair) putReference(tx *schema.Tx, listID int64, reference *schema.Alignment) error {
+	if reference == nil {
+		return nil
+	}
+	return putImport(tx, schema.ImportedResult(schema.Reference, listID, p.Item(), p.referenceHash()),
+		schema.Output{Method: schema.Reference, Predicts: schema.FromPartner, OneSided: true}, []*schema.Alignment{reference}, nil)
+}
