@@ -1,0 +1,71 @@
+package tabular
+
+import (
+	"bufio"
+	"math"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// writeDelimited writes CSV or TSV, quoted as RFC 4180 says, which is what R,
+// pandas and spreadsheets read. NULL is an empty field and empty text is "".
+func writeDelimited(w *bufio.Writer, t Table, separator byte, protect func(Value) Value) error {
+	special := "\"\r\n\t" + string(separator)
+	var line []byte
+	write := func(row []Value) error {
+		line = line[:0]
+		for k, v := range row {
+			if k > 0 {
+				line = append(line, separator)
+			}
+			if v = protect(v); v.Kind == Text && needsQuotes(v.Text, special) {
+				line = append(line, `"`+strings.ReplaceAll(v.Text, `"`, `""`)+`"`...)
+			} else {
+				line = v.append(line)
+			}
+		}
+		line = append(line, '\n')
+		_, err := w.Write(line)
+		return err
+	}
+
+	header := make([]Value, len(t.Columns))
+	for k, name := range t.Columns {
+		header[k] = TextValue(name)
+	}
+	if err := write(header); err != nil {
+		return err
+	}
+	for row, err := range t.Rows {
+		if err != nil {
+			return err
+		}
+		if err := write(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func needsQuotes(s, special string) bool {
+	return s == "" || s[0] == ' ' || s[len(s)-1] == ' ' || strings.ContainsAny(s, special)
+}
+
+var negativeNumber = regexp.MustCompile(`^-[0-9]+(\.[0-9]+)?$`)
+
+// disarm puts an apostrophe before whatever a spreadsheet would run as a formula.
+func disarm(v Value) Value {
+	if v.Kind == Real && math.IsInf(v.Real, -1) {
+		v = TextValue(v.String())
+	}
+	if v.Kind != Text {
+		return v
+	}
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(v.Text, unicode.IsSpace))
+	if strings.ContainsRune("=+-@＝＋－＠", first) && !negativeNumber.MatchString(v.Text) {
+		v.Text = "'" + v.Text
+	}
+	return v
+}

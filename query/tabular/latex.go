@@ -1,0 +1,146 @@
+package tabular
+
+import (
+	"bufio"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// writeLaTeX writes a tabular that needs only the booktabs package. With a
+// caption or a label it stands in a table float.
+func writeLaTeX(w *bufio.Writer, t Table, o Options) error {
+	begin, end := "", "\\bottomrule\n\\end{tabular}\n"
+	if o.Caption != "" || o.Label != "" {
+		// A label refers to the caption's number, so it needs a caption, even an empty one.
+		begin = "\\begin{table}\n\\centering\n\\caption{" + escapeLaTeX(o.Caption) + "}\n"
+		if o.Label != "" {
+			begin += "\\label{" + o.Label + "}\n"
+		}
+		end += "\\end{table}\n"
+	}
+	above := func(columns []column) string {
+		spec := []byte(strings.Repeat("l", len(columns)))
+		for k, c := range columns {
+			if c.numeric {
+				spec[k] = 'r'
+			}
+		}
+		return begin + "\\begin{tabular}{" + string(spec) + "}\n\\toprule\n"
+	}
+	s := style{
+		null: "--", text: escapeLaTeX, number: numberInLaTeX, between: " & ", right: ` \\`,
+		above: above, below: func([]column) string { return "\\midrule\n" },
+	}
+	if err := s.write(w, t, o.Precision); err != nil {
+		return err
+	}
+	_, err := w.WriteString(end)
+	return err
+}
+
+func numberInLaTeX(s string) string {
+	if mantissa, exponent, ok := strings.Cut(s, "e"); ok {
+		power, _ := strconv.Atoi(exponent) // strconv wrote it
+		return fmt.Sprintf(`$%s\times10^{%d}$`, mantissa, power)
+	}
+	if s[0] == '-' || s == "Inf" {
+		return "$" + strings.Replace(s, "Inf", `\infty`, 1) + "$"
+	}
+	return s
+}
+
+// latexSpellings holds what every engine can set with its default fonts.
+var latexSpellings = func() map[rune]string {
+	m := map[rune]string{
+		'\\': `\textbackslash{}`, '{': `\{`, '}': `\}`, '_': `\_`, '&': `\&`, '%': `\%`, '$': `\$`, '#': `\#`,
+		'~': `\textasciitilde{}`, '^': `\textasciicircum{}`, '<': `\textless{}`, '>': `\textgreater{}`, '|': `\textbar{}`,
+		'"': `\texttt{\char34}`, '\'': `\textquotesingle{}`, '`': `\textasciigrave{}`,
+		'[': `{[}`, ']': `{]}`, '*': `{*}`, // else the \\ that ends the row before would take them
+		'\u00a0': `~`, '°': `$^\circ$`, '−': `$-$`, 'µ': `$\mu$`, '′': `$'$`, '²': `$^2$`, '³': `$^3$`, '₀': `$_0$`, '₁': `$_1$`,
+	}
+	for _, r := range "ßæÆœŒøØłŁı–—‘’“”…" {
+		m[r] = string(r)
+	}
+	mathematical := func(runes, names string) {
+		for k, name := range strings.Fields(names) {
+			m[[]rune(runes)[k]] = `$\` + name + `$`
+		}
+	}
+	mathematical("±×·≤≥≈≠→∞", "pm times cdot leq geq approx neq rightarrow infty")
+	mathematical("αβγδεζηθικλμνξοπρςστυφχψω", "alpha beta gamma delta varepsilon zeta eta theta iota kappa "+
+		"lambda mu nu xi mathnormal{o} pi rho varsigma sigma tau upsilon varphi chi psi omega")
+	mathematical("ΓΔΘΛΞΠΣΥΦΨΩ", "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega")
+	for k, r := range []rune("ΑΒΕΖΗΙΚΜΝΟΡΤΧ") { // TeX sets these Greek capitals with the Latin ones
+		m[r] = "ABEZHIKMNOPTX"[k : k+1]
+	}
+	return m
+}()
+
+var latexAccents = map[rune]string{
+	'\u0300': "`", '\u0301': "'", '\u0302': "^", '\u0303': "~", '\u0304': "=", '\u0306': "u", '\u0307': ".",
+	'\u0308': `"`, '\u030a': "r", '\u030b': "H", '\u030c': "v", '\u0323': "d", '\u0327': "c",
+}
+
+var oneLine = strings.NewReplacer("\t", " ", "\r\n", " ", "\n", " ")
+
+func escapeLaTeX(s string) string {
+	s = norm.NFC.String(Visible(oneLine.Replace(s)))
+	var b strings.Builder
+	for s != "" {
+		r, size := utf8.DecodeRuneInString(s)
+		if spelling, ok := spellInLaTeX(r); ok {
+			b.WriteString(spelling)
+			if (r == '-' || r == ',') && strings.HasPrefix(s[size:], s[:size]) {
+				b.WriteString("{}") // no ligature
+			}
+		} else {
+			size = len(s) - len(strings.TrimLeftFunc(s, func(next rune) bool {
+				_, ok := spellInLaTeX(next)
+				return !ok && inT2A(next) == inT2A(r)
+			}))
+			b.WriteString(foreignInLaTeX(s[:size], inT2A(r)))
+		}
+		s = s[size:]
+	}
+	return b.String()
+}
+
+func spellInLaTeX(r rune) (string, bool) {
+	if spelling, ok := latexSpellings[r]; ok {
+		return spelling, true
+	}
+	if r <= unicode.MaxASCII {
+		return string(r), true
+	}
+	parts := []rune(norm.NFD.String(string(r)))
+	if len(parts) != 2 || latexAccents[parts[1]] == "" {
+		return "", false
+	}
+	base, ok := spellInLaTeX(parts[0])
+	return `\` + latexAccents[parts[1]] + "{" + base + "}", ok
+}
+
+// inT2A reports whether r is a Cyrillic letter that the T2A font encoding has.
+func inT2A(r rune) bool {
+	return 'А' <= r && r <= 'я' || strings.ContainsRune("ЁёЄєІіЇїЎўЂђЈјЉљЊњЋћЏџ", r)
+}
+
+// foreignInLaTeX sets letters for which pdflatex's default fonts have no shape.
+// XeLaTeX and LuaLaTeX get the letters, and so does pdflatex for Cyrillic if the
+// document loads T2A. Otherwise it prints their code points and still compiles.
+func foreignInLaTeX(s string, cyrillic bool) string {
+	var fallback strings.Builder
+	for _, r := range s {
+		fmt.Fprintf(&fallback, "{[}%U{]}", r)
+	}
+	narrow := fallback.String()
+	if cyrillic {
+		narrow = `\ifcsname T@T2A\endcsname{\fontencoding{T2A}\selectfont ` + s + `}\else` + narrow + `\fi`
+	}
+	return `{\ifdefined\Umathcode ` + s + `\else` + narrow + `\fi}`
+}
