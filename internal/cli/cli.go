@@ -38,6 +38,8 @@ type command struct {
 	// define adds the command's flags and returns what runs it. It is nil for a
 	// group that does nothing by itself.
 	define func(flags *pflag.FlagSet) action
+	// helpOn, if set, answers a --help that comes with arguments.
+	helpOn func(env *environment, flags *pflag.FlagSet) error
 }
 
 type action func(ctx context.Context, env *environment, args []string) error
@@ -46,6 +48,7 @@ type action func(ctx context.Context, env *environment, args []string) error
 var commands = []*command{
 	ingestCommand, ingestHomstradCommand,
 	computeCommand, computePairwiseCommand,
+	queryCommand, shellCommand,
 }
 
 // misuseError is a fault in the command line, not in the data.
@@ -75,6 +78,8 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case misused:
 		fmt.Fprintf(stderr, "credence: %v\nSee `%s --help`.\n", err, cmd.title())
 		return exitMisuse
+	case ctx.Err() != nil && !cmd.long:
+		fmt.Fprintln(stderr, "credence: interrupted")
 	case ctx.Err() != nil:
 		fmt.Fprintln(stderr, "credence: interrupted; all that was committed is kept, and the same command goes on from there")
 	case !errors.Is(err, errReported):
@@ -158,6 +163,8 @@ func (c *command) run(ctx context.Context, env *environment, args []string) erro
 		return misuseError{err}
 	}
 	switch {
+	case flags.Changed("help") && c.helpOn != nil && flags.NArg() > 0:
+		return c.helpOn(env, flags)
 	case flags.Changed("help"):
 		return c.writeHelp(env.stdout)
 	case flags.Changed("version"):

@@ -1,0 +1,140 @@
+package query
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"credence/internal/nearest"
+	"credence/query/tabular"
+)
+
+// Args holds parameters' values as a user would type them. For a parameter
+// without an @param line the key may give a type, as in "n:integer".
+type Args map[string]string
+
+// Add takes in "name=value".
+func (a Args) Add(assignment string) error {
+	name, value, ok := strings.Cut(assignment, "=")
+	if name = strings.TrimSpace(name); !ok || name == "" {
+		return fmt.Errorf("expected NAME=VALUE, not %q", assignment)
+	}
+	if _, twice := a[name]; twice {
+		return fmt.Errorf("parameter %s is given twice", name)
+	}
+	a[name] = value
+	return nil
+}
+
+// Call is a question with a value for each of its parameters.
+type Call struct {
+	Question *Question
+	values   map[string]tabular.Value
+	given    map[string][]string // what the user named, for declared text and list parameters
+	doubts   []string
+}
+
+// Bind checks args against the question's parameters and fills in the defaults.
+func (q *Question) Bind(args Args) (*Call, error) {
+	call := &Call{Question: q, values: map[string]tabular.Value{}, given: map[string][]string{}}
+	for _, key := range slices.Sorted(maps.Keys(args)) {
+		if err := call.set(key, args[key]); err != nil {
+			return nil, err
+		}
+	}
+	for _, p := range q.Params {
+		var err error
+		switch _, given := call.values[p.Name]; {
+		case given:
+		case p.Required:
+			err = fmt.Errorf("parameter %s has no value; give it as %s=VALUE", p.Name, p.Name)
+		case p.Default == "":
+			call.values[p.Name] = tabular.Value{}
+		default:
+			call.values[p.Name], err = p.parse(p.Default)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return call, nil
+}
+
+func (c *Call) set(key, text string) error {
+	name, typeName, typed := strings.Cut(strings.TrimLeft(key, ":@$"), ":")
+	p, ok := c.Question.Param(name)
+	if !ok {
+		return c.Question.unknown(name)
+	}
+	if _, twice := c.values[name]; twice {
+		return fmt.Errorf("parameter %s is given twice", name)
+	}
+	switch p.Type {
+	case Text:
+		c.given[name] = []string{text}
+	case List:
+		c.given[name] = splitList(text)
+	}
+	if typed {
+		if p.Type != Undeclared && p.Type != Type(typeName) {
+			return fmt.Errorf("parameter %s is declared as %s, not %s", name, p.Type, typeName)
+		}
+		p.Type = Type(typeName)
+		if err := p.Type.check(); err != nil {
+			return err
+		}
+	}
+	var err error
+	c.values[name], err = p.parse(text)
+	if p.Type == Undeclared && isDoubtful(name, text) {
+		c.doubts = append(c.doubts, fmt.Sprintf("%s is taken as text; for the number write %s:real=%[1]s", text, name))
+	}
+	return err
+}
+
+func (q *Question) unknown(name string) error {
+	var names []string
+	for _, p := range q.Params {
+		names = append(names, p.Name)
+	}
+	hint := nearest.Hint(name, names)
+	if hint == "" && len(names) > 0 {
+		hint = "; it has " + strings.Join(names, ", ")
+	}
+	return errors.New(cmp.Or(q.Name, "the SQL") + " has no parameter :" + name + hint)
+}
+
+// Doubts names each value that was taken for text, as a name should be, though it reads as a number.
+func (c *Call) Doubts() []string { return c.doubts }
+
+// SQL returns the question's SQL with the values written in place of the parameters.
+func (c *Call) SQL() string {
+	var b strings.Builder
+	for t := range tokens(c.Question.SQL) {
+		if t.kind == placeholder {
+			t.text = literal(c.values[t.text[1:]])
+		}
+		b.WriteString(t.text)
+	}
+	return b.String()
+}
+
+func literal(v tabular.Value) string {
+	text := v.String()
+	switch {
+	case v.Kind == tabular.Null:
+		return "NULL"
+	case v.Kind == tabular.Text:
+		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	case math.IsInf(v.Real, 0):
+		text = strings.Replace(text, "Inf", "9e999", 1)
+	}
+	if text[0] == '-' {
+		return "(" + text + ")" // after another minus it would start a comment
+	}
+	return text
+}

@@ -1,0 +1,103 @@
+package query
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"credence/internal/nearest"
+	"credence/schema"
+)
+
+// ErrReadOnly is the refusal of a change by a session that is not writable.
+var ErrReadOnly = errors.New("this SQL would change a database; allow that with --write")
+
+var (
+	driverWrapping = regexp.MustCompile(`^(SQL logic error|constraint failed): | \(\d+\)$`)
+	missingName    = regexp.MustCompile(`^no such (table|column|function): (.*?)( - should this be .*)?$`)
+)
+
+// explain puts SQLite's error about a statement in a user's words.
+func (s *Session) explain(ctx context.Context, err error, statement string) error {
+	fault, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return err
+	}
+	if code := fault.Code(); !s.writable && (code == sqlite3.SQLITE_AUTH || code == sqlite3.SQLITE_READONLY) {
+		return ErrReadOnly
+	}
+	if schema.IsStoreFault(err) {
+		return schema.Explain(err)
+	}
+	message := driverWrapping.ReplaceAllString(fault.Error(), "")
+	m := missingName.FindStringSubmatch(message)
+	if m == nil {
+		return errors.New(message)
+	}
+	name := strings.Trim(m[2][strings.LastIndexByte(m[2], '.')+1:], `"`)
+	var hint string
+	switch m[1] { // a failed look-up only costs the hint
+	case "table":
+		tables, _ := s.Tables(ctx)
+		hint = nearest.Hint(name, tables)
+	case "function":
+		functions, _ := s.Functions(ctx)
+		hint = nearest.Hint(name, functions)
+	case "column":
+		columns, _ := s.Columns(ctx, statement)
+		if !slices.Contains(columns, name) { // else it is the table before the dot that is wrong
+			hint = nearest.Hint(name, columns)
+		}
+	}
+	if hint == "" {
+		return errors.New(message)
+	}
+	return fmt.Errorf("no such %s: %s%s", m[1], m[2], hint)
+}
+
+// checkNames refuses a misspelt family or method, which would quietly drop out of the answer.
+func (s *Session) checkNames(ctx context.Context, call *Call) error {
+	for _, param := range []string{"family", "method"} {
+		if len(call.given[param]) == 0 {
+			continue
+		}
+		stored, err := s.StoredNames(ctx, param)
+		if err != nil {
+			return err
+		}
+		for _, name := range call.given[param] {
+			if slices.Contains(stored, name) {
+				continue
+			}
+			hint := nearest.Hint(name, stored)
+			if hint == "" {
+				hint = "; `credence status` shows what is loaded and computed"
+			}
+			return fmt.Errorf("the database has no %s %q%s", param, name, hint)
+		}
+	}
+	return nil
+}
+
+// WhyEmpty says what to run when a named question has no rows.
+func (s *Session) WhyEmpty(ctx context.Context, call *Call) string {
+	none := func(param string) bool {
+		names, err := s.StoredNames(ctx, param)
+		return err == nil && len(names) == 0
+	}
+	switch {
+	case none("family"):
+		return "no rows: nothing is loaded yet; start with `credence ingest`"
+	case call.Question.IfEmpty != "":
+		return "no rows: " + call.Question.IfEmpty
+	case none("method"):
+		return "no rows: nothing is computed yet; run `credence compute pairwise`"
+	}
+	return "no rows: widen the parameters, or run `credence status` to see what `credence compute` has yet to do"
+}
