@@ -13,7 +13,7 @@ func TestMask(t *testing.T) {
 	for as, want := range map[Masking][]string{
 		AsX:         {"AXXE-G", "AXXEF-", "-X-X-G"},
 		AsGap:       {"AE-G", "AEF-", "---G"},
-		AsUnaligned: {"ACD---E--G", "A--CD-EF--", "-----C--EG"},
+		AsUnaligned: {"ACD----E-G", "A--CD--EF-", "-----CE--G"},
 	} {
 		rows := []msa.Row{
 			{Text: "ACDE-G", Posterior: []float64{0.9, 0.1, 0.2, 0.5, 1}},
