@@ -45,7 +45,7 @@ type Aligner struct {
 
 // NewAligner returns an Aligner that uses the fastest kernels this CPU has.
 func NewAligner(model *subst.Model) *Aligner {
-	return &Aligner{model: model, lattice: lattice{kernels: fastestKernels()}}
+	return &Aligner{model: model, lattice: newLattice(fastestKernels())}
 }
 
 // Align returns the most likely alignment of a and b and the posterior of every
@@ -60,7 +60,7 @@ func (al *Aligner) Align(a, b []uint8, p Params) (*Result, error) {
 	}
 	defer al.release()
 	al.set(p)
-	r := &Result{Viterbi: al.lattice.viterbi(&al.problem, al.band), n: len(a), m: len(b), owner: al, pair: al.pairs}
+	r := &Result{Viterbi: al.lattice.viterbi(&al.problem), n: len(a), m: len(b), owner: al, pair: al.pairs}
 	r.posterior = al.lattice.match
 	al.pass(r.posterior)
 	r.LogLikelihood = al.expect.logOdds + al.model.LogFrequency(a) + al.model.LogFrequency(b)
@@ -90,7 +90,7 @@ func (al *Aligner) begin(a, b []uint8) error {
 
 func (al *Aligner) release() {
 	if l := &al.lattice; max(cap(l.match), cap(l.profile)) > keptCells {
-		*l = lattice{kernels: l.kernels}
+		*l = newLattice(l.kernels)
 	}
 }
 
@@ -102,13 +102,9 @@ func (al *Aligner) set(p Params) {
 // pass runs Forward-Backward over the band into al.expect. A caller that wants
 // the posteriors of the whole matrix gives the lattice's match cells to hold them.
 func (al *Aligner) pass(posterior []float64) {
-	al.expect.logOdds = al.lattice.runForward(&al.problem, al.band)
-	Stat[0] += al.band.cells()
+	al.expect.logOdds = al.lattice.runForward(&al.problem, al.band, true)
 	if !al.lattice.runBackward(&al.problem, al.band, &al.expect) {
-		Stat[1]++
 		clear(posterior)
 		al.problem.plainExpect(al.band, &al.expect, posterior)
 	}
 }
-
-var Stat [8]int

@@ -4,9 +4,10 @@ package tkf92
 // end on multiples of it.
 const lanes = 4
 
-// bandThreshold is the posterior that keeps a cell in the band.
-var bandThreshold = 1e-7
-var bandMargin = 4
+const (
+	bandThreshold = 1e-6      // the posterior that keeps a cell in the band
+	bandMargin    = 2 * lanes // columns added on each side, by which the band can grow
+)
 
 // span is the columns [from, to) of one row. The cell in row i and column j
 // stands for the first i residues of one sequence and the first j of the other.
@@ -23,6 +24,16 @@ func paddedWidth(m int) int { return (m + lanes) / lanes * lanes }
 func (b band) fill(m int) {
 	for i := range b {
 		b[i] = span{0, paddedWidth(m)}
+	}
+}
+
+// diagonal makes the band the diagonals between those through the two corners,
+// and margin more on each side.
+func (b band) diagonal(m, margin int) {
+	n := len(b) - 1
+	for i := range b {
+		from, to := i-max(n-m, 0)-margin, i+max(m-n, 0)+margin
+		b[i] = span{max(from, 0) / lanes * lanes, paddedWidth(min(to, m))}
 	}
 }
 

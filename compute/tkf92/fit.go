@@ -7,33 +7,35 @@ const (
 	minTime, maxTime           = 1e-4, 20
 	minDeletion, maxDeletion   = 1e-6, 3
 	minExtension, maxExtension = 1e-4, 0.9999
+	minMeanLength              = 0.01
+	maxMeanLength              = 100 * MaxLength
 )
 
 var (
-	lower = point{math.Log(minTime), math.Log(minDeletion), -math.Log1p(-minExtension), math.Log(0.01)}
-	upper = point{math.Log(maxTime), math.Log(maxDeletion), -math.Log1p(-maxExtension), math.Log(100 * MaxLength)}
+	lower = point{math.Log(minTime), math.Log(minDeletion), -math.Log1p(-minExtension), math.Log(minMeanLength)}
+	upper = point{math.Log(maxTime), math.Log(maxDeletion), -math.Log1p(-maxExtension), math.Log(maxMeanLength)}
 )
 
 const (
+	// gainTolerance ends a climb when the next step promises less log-likelihood.
+	// On the flat ridge where μ(1 − r) is constant, thirty times as much may remain.
+	gainTolerance = 3e-4
 	// bandTolerance is the log-likelihood that may lie outside the final band.
 	bandTolerance = 2e-3
-	// maxPasses bounds the work on one pair.
-	maxPasses = 200
+	// maxReach is the longest step along one coordinate.
+	maxReach = 1.2
+	// maxPasses bounds the work on one pair, at nearly four times the most seen on HOMSTRAD.
+	maxPasses = 250
 )
 
 // Fit is the maximum-likelihood estimate for a pair.
 type Fit struct {
 	Params
 	LogLikelihood float64
-	AtBound       bool // t, μ or r is at or beside the edge of the search
-	Passes        int  // sweeps over the matrix or a band of it
-}
-
-// sample is the likelihood surface at one point.
-type sample struct {
-	x, gradient point
-	logOdds     float64
-	information square
+	// AtBound says that t, μ or r is at or beside the edge of the search: the
+	// pair has no substitutions, no gaps, only single gaps, or no signal.
+	AtBound bool
+	Passes  int // sweeps over the matrix or a band of it
 }
 
 // Fit returns the parameters under which a and b are most likely.
@@ -42,8 +44,15 @@ func (al *Aligner) Fit(a, b []uint8) (Fit, error) {
 		return Fit{}, err
 	}
 	defer al.release()
-	s := search{Aligner: al}
-	best := s.climb(start(len(a), len(b)))
+	s := search{Aligner: al, n: len(a), m: len(b)}
+	al.band.diagonal(s.m, 16+min(s.n, s.m)/12)
+	best := s.climb(s.typicalStart(), math.Inf(-1))
+	if x := s.longGapStart(best.x.params()); s.worthClimbing(x, &best) {
+		al.band.fill(s.m)
+		if other := s.climb(x, best.logOdds); other.logOdds > best.logOdds+bandTolerance {
+			best = other
+		}
+	}
 	p := best.x.params()
 	return Fit{
 		Params:        p,
@@ -53,10 +62,52 @@ func (al *Aligner) Fit(a, b []uint8) (Fit, error) {
 	}, nil
 }
 
-// start is a typical distant pair, with gaps long enough for the difference in length.
-func start(n, m int) point {
-	fragment := max(1/(1-Tune[3]), math.Abs(float64(n-m))/Tune[7])
-	return clamp(point{math.Log(Tune[1]), math.Log(Tune[2]), math.Log(fragment), math.Log(float64(n+m) / 2)})
+// search is one fit in progress.
+type search struct {
+	*Aligner
+	n, m   int
+	passes int
+}
+
+// sample is the likelihood surface at one point.
+type sample struct {
+	x, gradient point
+	logOdds     float64
+	information square
+}
+
+// startAt takes the mean length of a fragment in place of r.
+func (s *search) startAt(t, mu, fragment float64) point {
+	return clamp(point{math.Log(t), math.Log(mu), math.Log(fragment), math.Log(float64(s.n+s.m) / 2)})
+}
+
+// typicalStart is an ordinary distant pair, with gaps long enough that fifteen
+// make up the difference in length.
+func (s *search) typicalStart() point {
+	return s.startAt(1, 0.1, max(2.5, math.Abs(float64(s.n-s.m))/15))
+}
+
+// longGapStart lies towards the second maximum that overhangs and unshared
+// domains give. The first takes them for substitutions and short gaps, so this
+// start has less time and half as many gaps, each of about 40 residues.
+func (s *search) longGapStart(first Params) point {
+	const fragment = 40
+	t := min(0.8*first.T, 1)
+	gapsPerResidue := max(first.Mu*first.T*(1-first.R)/2, 1/float64(s.n+s.m))
+	return s.startAt(t, min(gapsPerResidue*fragment, 0.5)/t, fragment)
+}
+
+// worthClimbing reports whether x may lead above best. The weaker the evidence
+// that the sequences are related, the less best is trusted.
+func (s *search) worthClimbing(x point, best *sample) bool {
+	p := best.x.params()
+	switch evidence := best.logOdds - p.LogLength(s.n) - p.LogLength(s.m); {
+	case evidence < 5:
+		return true
+	case evidence < 0.15*float64(min(s.n, s.m)):
+		return s.ceiling(x) > best.logOdds-10
+	}
+	return s.ceiling(x) > best.logOdds
 }
 
 func clamp(x point) point {
@@ -66,13 +117,7 @@ func clamp(x point) point {
 	return x
 }
 
-// search is one fit in progress.
-type search struct {
-	*Aligner
-	passes int
-}
-
-// evaluate runs a pass over the band at x.
+// evaluate runs Forward-Backward over the band at x.
 func (s *search) evaluate(x point) sample {
 	p := x.params()
 	s.set(p)
@@ -83,49 +128,56 @@ func (s *search) evaluate(x point) sample {
 	return at
 }
 
-// climb returns the maximum uphill of x. It searches within a band that follows
-// the posterior, and accepts a maximum once the whole matrix holds no more.
-func (s *search) climb(x point) sample {
-	m := len(s.problem.b)
-	curvature := newCurvature()
-	for {
-		s.band.fill(m)
+// ceiling widens the band to the whole matrix and runs Forward alone. It returns
+// the log-odds at x or, past the range of the scaled pass, something higher.
+func (s *search) ceiling(x point) float64 {
+	s.band.fill(s.m)
+	s.set(x.params())
+	s.passes++
+	return s.lattice.runForward(&s.problem, s.band, false)
+}
+
+// climb returns the maximum uphill of x. It searches within the band, and accepts
+// a maximum once the whole matrix is shown to hold no more. One that does not
+// beat rival is returned unchecked.
+func (s *search) climb(x point, rival float64) sample {
+	c := newCurvature()
+	for round := 0; ; round++ {
 		first := s.evaluate(x)
-		s.band.enclose(s.expect.entered, m)
-		best := s.climbInBand(first, &curvature)
-		if best.x == x {
+		if round > 0 && s.passes >= maxPasses {
+			return first
+		}
+		best := s.climbInBand(first, &c)
+		if best.logOdds <= rival+bandTolerance {
 			return best
 		}
+		if round > 0 && best.logOdds < first.logOdds+bandTolerance {
+			return first // which covered the whole matrix
+		}
 		x = best.x
-		s.band.fill(m)
-		s.set(x.params())
-		s.passes++
-		if whole := s.lattice.runForward(&s.problem, s.band); whole-best.logOdds < bandTolerance {
+		if whole := s.ceiling(x); whole < best.logOdds+bandTolerance {
 			best.logOdds = whole
 			return best
 		}
-		Stat[2]++
 	}
 }
 
+// climbInBand takes quasi-Newton steps from the last sample evaluated, and moves
+// the band with the posterior.
 func (s *search) climbInBand(best sample, c *curvature) sample {
-	reach := Tune[6]
-	for s.passes < maxPasses {
+	s.band.enclose(s.expect.entered, s.m)
+	for reach := maxReach; s.passes < maxPasses; {
 		x, gain := c.propose(&best, reach)
-		if !(gain > Tune[5]) {
+		if leapt := reach == maxReach && best.leapToZero(&x); !leapt && !(gain > gainTolerance) {
 			break
 		}
 		trial := s.evaluate(x)
-		if Trace != nil {
-			Trace(trial.x.params(), trial.logOdds, gain, s.band.cells())
-		}
 		c.learn(&best, &trial)
 		if trial.logOdds > best.logOdds {
-			best, reach = trial, min(2*reach, Tune[6])
-			s.band.enclose(s.expect.entered, len(s.problem.b))
+			best, reach = trial, min(2*reach, maxReach)
+			s.band.enclose(s.expect.entered, s.m)
 			continue
 		}
-		Stat[3]++
 		var length float64
 		for k := range x {
 			length = max(length, math.Abs(x[k]-best.x[k]))
@@ -135,4 +187,16 @@ func (s *search) climbInBand(best sample, c *curvature) sample {
 	return best
 }
 
-var Trace func(Params, float64, float64, int)
+// leapToZero sends t or μ in x to its lower bound if the pair shows none of the
+// events that it governs. Steps in the logarithm would only creep there.
+func (at *sample) leapToZero(x *point) (leapt bool) {
+	for _, k := range []int{logTime, logDeletion} {
+		// The gradient is events seen less events expected. With none seen, it
+		// is minus the information, or lower.
+		g := at.gradient[k]
+		if at.x[k] > lower[k] && g > -0.3 && g < -0.95*at.information[k][k] {
+			x[k], leapt = lower[k], true
+		}
+	}
+	return leapt
+}

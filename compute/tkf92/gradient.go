@@ -73,6 +73,10 @@ func transitionSlopes(p Params, step *Transitions) (slopes [4][4]point) {
 	return slopes
 }
 
+// seenShare mixes the transitions seen into those that the model expects, in the
+// information. That shortens steps where the two are far apart.
+const seenShare = 0.35
+
 // derivatives returns the gradient of the log-likelihood, which is that of the
 // count-weighted log-probabilities, and the Fisher information that the pair
 // would hold if its alignment were known.
@@ -82,10 +86,7 @@ func derivatives(model *subst.Model, p Params, pr *problem, e *expectation) (gra
 		visits := max(counts[0]+counts[1]+counts[2]+counts[3], 0)
 		for to, count := range counts {
 			d := &slopes[from][to]
-			weight := visits * pr.step[from][to]
-			if Tune[0] > 0 {
-				weight = (1-Tune[0])*weight + Tune[0]*max(count, 0)
-			}
+			weight := (1-seenShare)*visits*pr.step[from][to] + seenShare*max(count, 0)
 			for k := range d {
 				gradient[k] += count * d[k]
 				for l := range d {
@@ -112,7 +113,3 @@ func derivatives(model *subst.Model, p Params, pr *problem, e *expectation) (gra
 	information[logTime][logTime] += matches * perMatch
 	return gradient, information
 }
-
-var Tune = [16]float64{0, 1.2, 0.06, 0.6, 1, 1e-3, 1.5, 4, 1e-7, 4}
-
-func Apply() { bandThreshold, bandMargin = Tune[8], int(Tune[9]) }

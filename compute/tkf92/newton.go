@@ -8,13 +8,9 @@ import "math"
 // sequences alone hold; it changes slowly, and is learnt by BFGS updates.
 type curvature struct{ share square }
 
+// newCurvature starts from shares typical of HOMSTRAD.
 func newCurvature() curvature {
-	var c curvature
-	for k := range c.share {
-		c.share[k][k] = Tune[4]
-	}
-	c.share[logLength][logLength] = 1
-	return c
+	return curvature{square{{0.8, 0, 0, 0}, {0, 0.6, 0, 0}, {0, 0, 0.4, 0}, {0, 0, 0, 1}}}
 }
 
 // propose returns the quasi-Newton step's end, within the bounds and at most
@@ -90,7 +86,7 @@ func maximiseInBox(h *square, g, low, high point) (s point) {
 			}
 		}
 		for k, d := range move {
-			s[k] += fraction * d
+			s[k] = min(max(s[k]+fraction*d, low[k]), high[k])
 		}
 		if blocked >= 0 {
 			held[blocked] = true

@@ -34,11 +34,15 @@ func (r *Result) At(i, j int) float64 { return min(r.row(i)[1 : r.m+1][j], 1) }
 
 // Matches returns every match whose posterior is at least threshold, by I and then J.
 func (r *Result) Matches(threshold float64) []align.Match {
-	matches := make([]align.Match, 0, 4*min(r.n, r.m))
+	matches := make([]align.Match, 0, 3*min(r.n, r.m))
 	for i := range r.n {
-		for j, p := range r.row(i)[1 : r.m+1] {
+		row, s := r.row(i), span{1, r.m + 1}
+		if entered := r.owner.expect.entered[i+1]; threshold > 2*bandThreshold {
+			s = span{max(s.from, entered.from), min(s.to, entered.to)}
+		}
+		for k, p := range row[s.from:s.to] {
 			if p >= threshold {
-				matches = append(matches, align.Match{Pair: align.Pair{I: i, J: j}, Posterior: min(p, 1)})
+				matches = append(matches, align.Match{Pair: align.Pair{I: i, J: s.from + k - 1}, Posterior: min(p, 1)})
 			}
 		}
 	}

@@ -22,8 +22,9 @@ const (
 
 // lattice is the memory and state of the scaled pass and of Viterbi.
 type lattice struct {
-	kernels           rowKernels
-	forward, backward weights
+	kernels rowKernels
+	// Allocated alone, these are aligned so that no vector straddles two cache lines.
+	forward, backward *weights
 
 	width      int       // paddedWidth of the second sequence
 	profile    []float64 // per residue code, its odds against each column
@@ -37,16 +38,19 @@ type lattice struct {
 	totalExp int
 }
 
+func newLattice(kernels rowKernels) lattice {
+	return lattice{kernels: kernels, forward: new(weights), backward: new(weights)}
+}
+
 type rowScale struct {
 	exp     int     // a cell's value is what is stored times 2^exp
 	deleted float64 // the sum of the row's Delete cells, as stored
 }
 
-// prepare sizes the lattice for a band and lays out the table's rows by column.
-func (l *lattice) prepare(p *problem, b band, table *subst.Table) {
+// prepare sizes the lattice and lays out the table's rows by column.
+func (l *lattice) prepare(p *problem, cells int, table *subst.Table) {
 	l.width = paddedWidth(len(p.b))
 	l.x, l.y = resize(l.x, l.width+2*lanes), resize(l.y, l.width)
-	cells := b.cells()
 	l.match, l.del = resize(l.match, cells), resize(l.del, cells)
 	l.profile = resize(l.profile, len(table)*l.width)
 	for code := range table {
@@ -61,9 +65,14 @@ func (l *lattice) prepare(p *problem, b band, table *subst.Table) {
 }
 
 // runForward returns the log-odds of the band's paths. The floor makes it an
-// upper bound; it is exact if runBackward then succeeds.
-func (l *lattice) runForward(p *problem, b band) float64 {
-	l.prepare(p, b, &p.odds)
+// upper bound; it is exact if runBackward then succeeds, which needs keep.
+// Without keep, each row overwrites the last, which stays in the cache.
+func (l *lattice) runForward(p *problem, b band, keep bool) float64 {
+	cells := paddedWidth(len(p.b))
+	if keep {
+		cells = b.cells()
+	}
+	l.prepare(p, cells, &p.odds)
 	l.forward.setForward(&p.step)
 	l.rows = resize(l.rows, len(b))
 	x, y := l.x[lanes:], l.y
@@ -75,9 +84,12 @@ func (l *lattice) runForward(p *problem, b band) float64 {
 		}
 		s := b[i+1]
 		l.rows[i+1] = rowScale{exp, sum}
+		if !keep {
+			at = 0
+		}
 		next := at + s.to - s.from
 		odds := l.profile[int(residue)*l.width:][s.from:s.to]
-		sum = l.kernels.forward(&l.forward, odds, x[s.from:s.to+lanes], y[s.from:s.to], l.match[at:next], l.del[at:next])
+		sum = l.kernels.forward(l.forward, odds, x[s.from:s.to+lanes], y[s.from:s.to], l.match[at:next], l.del[at:next])
 		at = next
 	}
 	last := b[len(p.a)]
@@ -130,7 +142,7 @@ func rescale(sum *float64, x, y []float64) int {
 // the posteriors in l.match. It reports false if one exponent per row was too few.
 func (l *lattice) runBackward(p *problem, b band, out *expectation) bool {
 	n := len(p.a)
-	l.backward.setBackward(&l.forward)
+	l.backward.setBackward(l.forward)
 	l.matched = resize(l.matched, len(l.profile))
 	clear(l.matched)
 	out.entered = resize(out.entered, n+1)
@@ -155,7 +167,7 @@ func (l *lattice) runBackward(p *problem, b band, out *expectation) bool {
 		if i == n {
 			sum, first, last = l.backwardEnd(p, s, &t, odds, l.match[next:at], l.del[next:at], matched)
 		} else {
-			sum, first, last = l.kernels.backward(&l.backward, &t, odds, l.x[s.from:s.to+lanes], l.y[s.from:s.to], l.match[next:at], l.del[next:at], matched)
+			sum, first, last = l.kernels.backward(l.backward, &t, odds, l.x[s.from:s.to+lanes], l.y[s.from:s.to], l.match[next:at], l.del[next:at], matched)
 		}
 		// Each direction's floor adds paths that the other direction weighs.
 		if excess := floor * (sum + l.rows[i].deleted); !(excess < t.least) || last < 0 {

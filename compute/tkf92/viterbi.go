@@ -16,8 +16,7 @@ func score(x float64) float64 {
 }
 
 // viterbi returns the matches of the most likely path, without their posteriors.
-// The band must be the whole matrix.
-func (l *lattice) viterbi(p *problem, b band) []align.Match {
+func (l *lattice) viterbi(p *problem) []align.Match {
 	var step Transitions
 	for from := range step {
 		for to := range step[from] {
@@ -31,7 +30,7 @@ func (l *lattice) viterbi(p *problem, b band) []align.Match {
 			scores[y][x] = scores[x][y]
 		}
 	}
-	l.prepare(p, b, &scores)
+	l.prepare(p, (len(p.a)+1)*paddedWidth(len(p.b)), &scores)
 	l.forward.setViterbi(&step)
 
 	x, y, never := l.x[lanes:], l.y, math.Inf(-1)
@@ -44,7 +43,7 @@ func (l *lattice) viterbi(p *problem, b band) []align.Match {
 	}
 	for i, residue := range p.a {
 		at := (i + 1) * l.width
-		l.kernels.viterbi(&l.forward, l.profile[int(residue)*l.width:][:l.width], x, y, l.match[at:][:l.width], l.del[at:][:l.width])
+		l.kernels.viterbi(l.forward, l.profile[int(residue)*l.width:][:l.width], x, y, l.match[at:][:l.width], l.del[at:][:l.width])
 	}
 	return l.traceback(p, &step, &scores)
 }
