@@ -67,6 +67,20 @@ func (f *Family) noteStrangers(in files) {
 	}
 }
 
+// noteMissing reports a member that has coordinates for only part of its
+// sequence, as when a file is cut short. The release itself can lack one residue.
+func (f *Family) noteMissing(m Member) {
+	missing := 0
+	for _, r := range m.Chain.Residues {
+		if !r.Observed() {
+			missing++
+		}
+	}
+	if missing > 1 && missing < len(m.Chain.Residues) {
+		f.Warnings = append(f.Warnings, fmt.Sprintf("%s: %d residues of %q have no coordinates", f.Path, missing, m.Name))
+	}
+}
+
 // A chain is a candidate for a member's coordinates.
 type chain struct {
 	// The release's .ali files leave out HETATM residues such as MSE, and other

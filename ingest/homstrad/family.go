@@ -16,6 +16,9 @@ import (
 	"credence/internal/protein"
 )
 
+// MaxMembers is the most members of one family. The largest in HOMSTRAD has 41.
+const MaxMembers = 5000
+
 // Frame says where a family's coordinates came from.
 type Frame uint8
 
@@ -90,12 +93,16 @@ func (f *Family) read(in files) error {
 	}
 	for _, m := range f.Members {
 		polymer.MarkBreaks(m.Chain.Residues)
+		f.noteMissing(m)
 	}
 	return nil
 }
 
 func (f *Family) setMembers(ali pir.File) error {
 	f.Description, f.Class = comment(ali, "family:"), comment(ali, "class:")
+	if len(ali.Entries) > MaxMembers {
+		return lines.At(ali.Entries[MaxMembers].Line, fmt.Errorf("more than the limit of %d members", MaxMembers))
+	}
 	rows, err := ali.Rows()
 	if err != nil {
 		return err

@@ -171,6 +171,11 @@ var traits = []struct {
 		"a second alignment in a family's folder",
 		folder{"f/f.ali": ali("a", "MKL"), "f/old.ali": "x"}, "f none a=MKL f/old.ali: not named after its folder's family, f, so not read",
 	},
+	{
+		"a chain cut short",
+		folder{"f/f.ali": ali("a", "MKLEPWHYFDMKLEPWHYFD"), "f/a.atm": chain("A", 1, "MKLEPWHYFDMKLEPWHY")},
+		`f separate a=MKLEPWHYFDMKLEPWHYFD@1?19?20 f/f.ali: 2 residues of "a" have no coordinates`,
+	},
 	{"no DSSP track", folder{"f/f.ali": ali("a", "MKL"), "f/f.tem": entries("sequence", "a", "MKL")}, "f none a=MKL f/f.tem: no track is named DSSP"},
 	{"no family", folder{"f/notes.txt": ""}, ".: no family here: each needs a .ali file"},
 }
@@ -230,6 +235,13 @@ func TestPaths(t *testing.T) {
 		if got := twoFamilies.read(paths...); got != want {
 			t.Errorf("%v: got %s", paths, got)
 		}
+	}
+}
+
+func TestFolderWithoutFamilyIsReported(t *testing.T) {
+	files := folder{"f/f.ali": ali("a", "MKL"), "f/f.malf": "", "e/notes.txt": ""}
+	if got, want := files.read("f/f.ali", "f/f.malf", "e"), "e: no family here: each needs a .ali file\nf none a=MKL"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -71,7 +71,7 @@ func overlay(sequence string, c protein.Chain) (residues []protein.Residue, coun
 	if at := strings.Index(c.Sequence(), sequence); at >= 0 {
 		return c.Residues[at : at+len(sequence)], len(sequence)
 	}
-	if 10*len(c.Residues) < 9*len(sequence) {
+	if 10*len(c.Residues) < 9*len(sequence) || !isSubsequence(c.Residues, sequence) {
 		return nil, 0
 	}
 	positions, err := polymer.Place(c.Residues, sequence)
@@ -80,13 +80,21 @@ func overlay(sequence string, c protein.Chain) (residues []protein.Residue, coun
 	}
 	residues = make([]protein.Residue, len(sequence))
 	for i, j := range positions {
-		a, b := protein.Code(c.Residues[i].AA), protein.Code(sequence[j])
-		if a != b && a != protein.Unknown && b != protein.Unknown {
-			return nil, 0
-		}
 		residues[j] = c.Residues[i]
 	}
 	return residues, len(positions)
+}
+
+func isSubsequence(residues []protein.Residue, sequence string) bool {
+	for _, letter := range []byte(sequence) {
+		if len(residues) == 0 {
+			break
+		}
+		if a, b := protein.Code(residues[0].AA), protein.Code(letter); a == b || a == protein.Unknown || b == protein.Unknown {
+			residues = residues[1:]
+		}
+	}
+	return len(residues) == 0
 }
 
 // take copies numbers and atoms from residues, which are in step with the member's.

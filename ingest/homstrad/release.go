@@ -91,17 +91,26 @@ func open(walk walk, paths []string) *Release {
 		return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.ali.Path, b.ali.Path))
 	})
 	if r.Len() == 0 {
-		r.faults = append(r.faults, fmt.Errorf("%s: no family here: each needs a .ali file", strings.Join(paths, ", ")))
+		r.faults = append(r.faults, noFamily(strings.Join(paths, ", ")))
 	}
 	return r
+}
+
+func noFamily(where string) error {
+	return fmt.Errorf("%s: no family here: each needs a .ali file", where)
 }
 
 // list returns the family files under one path. Of a damaged archive it returns
 // none, since any family there might lack a file.
 func (r *Release) list(walk walk, root string) []source.File {
 	var found []source.File
-	for f, err := range walk([]string{root}, func(f source.File) bool { return familyOf(f) != "" || f.Ext() == ".atm" }) {
+	barren := true // a folder or archive without a family; single files may be part of one
+	for f, err := range walk([]string{root}, func(f source.File) bool {
+		barren = barren && !f.Given && familyOf(f) == ""
+		return familyOf(f) != "" || f.Ext() == ".atm"
+	}) {
 		if err != nil {
+			barren = false
 			r.faults = append(r.faults, err)
 			found = slices.DeleteFunc(found, func(in source.File) bool { return strings.HasPrefix(in.Path, f.Path+"/") })
 			continue
@@ -111,6 +120,9 @@ func (r *Release) list(walk walk, root string) []source.File {
 			return nil
 		}
 		found = append(found, f)
+	}
+	if barren {
+		r.faults = append(r.faults, noFamily(root))
 	}
 	if len(found) == 1 && found[0].Given && found[0].Ext() == ".ali" {
 		found = append(found, companions(walk, found[0])...)

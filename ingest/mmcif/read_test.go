@@ -70,6 +70,7 @@ func edited(pairs ...string) string { return strings.NewReplacer(pairs...).Repla
 var layouts = []struct{ name, text, want string }{
 	{"plain", entry, read},
 	{"CRLF and tabs", edited("\n", "\r\n", " ", "\t"), read},
+	{"no-break spaces", edited(" ", "\u00a0"), read},
 	{"other case", edited("loop_", "LOOP_", "Cartn_x", "CARTN_X"), read},
 	{"a row over two lines", edited("1.5 ", "1.5\n"), read},
 	{"a second block", entry + edited(" H ", " L "), read},

@@ -48,7 +48,7 @@ func (t *tokenizer) next() {
 			t.stop(t.Err())
 			return
 		}
-		if t.rest = t.Bytes(); bytes.HasPrefix(t.rest, []byte(";")) {
+		if t.rest = lines.PlainSpaces(t.Bytes()); bytes.HasPrefix(t.rest, []byte(";")) {
 			t.textField()
 			return
 		}

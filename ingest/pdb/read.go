@@ -35,7 +35,7 @@ func Parse(r io.Reader) (*Entry, error) {
 	p := parser{entry: &Entry{}, declared: map[string][]string{}}
 	s := lines.NewScanner(r)
 	for !p.done && s.Scan() {
-		if err := p.record(bytes.TrimLeft(s.Bytes(), " \t\ufeff")); err != nil {
+		if err := p.record(bytes.TrimLeft(lines.PlainSpaces(s.Bytes()), " \t\ufeff")); err != nil {
 			return nil, s.Fail(err)
 		}
 	}

@@ -36,6 +36,7 @@ func edit(text string, pairs ...string) string { return strings.NewReplacer(pair
 var layouts = []struct{ name, text, want string }{
 	{"bare lines", alanine[:54] + "\n" + glycine[:54], read},
 	{"CRLF", edit(both, "\n", "\r\n"), read},
+	{"no-break spaces", edit(both, " ", "\u00a0"), read},
 	{"indented", edit(both, "ATOM", "  ATOM"), read},
 	{"left-justified names", edit(both, " CA ", "CA  "), read},
 	{"blank chain", edit(both, " A ", "   "), edit(read, `"A"`, `""`)},

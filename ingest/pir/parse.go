@@ -74,7 +74,7 @@ type parser struct {
 }
 
 func (p *parser) trimmed() []byte {
-	return bytes.TrimSpace(bytes.TrimPrefix(p.Bytes(), []byte("\ufeff")))
+	return bytes.TrimSpace(bytes.TrimPrefix(lines.PlainSpaces(p.Bytes()), []byte("\ufeff")))
 }
 
 func (p *parser) entry(header string) error {

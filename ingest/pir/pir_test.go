@@ -25,6 +25,7 @@ var dialects = []struct{ name, text, want string }{
 	{"MODELLER", ">P1;a\nstructureX:a:FIRST:A:LAST:A::::\nMKW/..ww*\n>P1;b\nsequence\nmkw*\n", "a()MKW----- b()MKW"},
 	{"Clustal", ">P1;a\n\nMK-L\n*\n>P1;b\n\nMKEL\n*\n", "a()MK-L b()MKEL"},
 	{"CRLF", ">P1;a \r\nkinase\r\nMKL* \r\n", "a(kinase)MKL"},
+	{"no-break spaces", ">P1;a\nsome\u00a0kinase\nMK\u00a0L*\n", "a(some kinase)MKL"},
 	{"double-spaced", ">P1;a\n\nkinase\n\nMKL\n\nEE*\n\n", "a(kinase)MKLEE"},
 	{"a blank before the title", ">P1;a\n\nsequence:a:::::kinase:::\nMKL*\n", "a(kinase)MKL"},
 }

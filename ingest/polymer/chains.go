@@ -17,9 +17,13 @@ var ErrNoProtein = errors.New("no protein chain: the atoms are all nucleic acid,
 // (2, 3 for a blank id).
 func (m *Model) Chains() ([]protein.Chain, error) {
 	var chains []protein.Chain
+	total := 0
 	ids, candidates := m.aminoAcidsByChain()
 	for _, id := range ids {
 		for n, molecule := range splitMolecules(m.withoutLigands(candidates[id])) {
+			if total += max(len(molecule), len(m.declared[id])); total > MaxResidues {
+				return nil, errTooManyResidues
+			}
 			residues, err := m.complete(molecule, m.declared[id])
 			if err != nil {
 				return nil, fmt.Errorf("chain %s: %w", id, err)

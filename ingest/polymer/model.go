@@ -33,6 +33,8 @@ const (
 	unbuilt = 9999
 )
 
+var errTooManyResidues = fmt.Errorf("the model has more than the limit of %d residues", MaxResidues)
+
 // Site is one line of coordinates. Its slices are not retained.
 type Site struct {
 	Chain, Residue, Atom []byte // without padding
@@ -103,7 +105,7 @@ func (m *Model) Add(s Site) error {
 			return nil
 		}
 		if n == MaxResidues {
-			return fmt.Errorf("the model has more than the limit of %d residues", MaxResidues)
+			return errTooManyResidues
 		}
 		m.begin(s)
 	}

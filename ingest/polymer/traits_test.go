@@ -195,6 +195,17 @@ func TestNoProtein(t *testing.T) {
 	}
 }
 
+func TestUnobservedResiduesCountTowardsTheLimit(t *testing.T) {
+	var m polymer.Model
+	if err := m.Add(polymer.Site{Residue: []byte("ALA"), Atom: []byte("CA")}); err != nil {
+		t.Fatal(err)
+	}
+	m.Declare("", make([]string, polymer.MaxResidues+1))
+	if _, err := m.Chains(); err == nil || !strings.Contains(err.Error(), "limit") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestPlacementLimit(t *testing.T) {
 	_, err := polymer.Place(make([]protein.Residue, 10_000), strings.Repeat("A", 20_000))
 	if err == nil || !strings.Contains(err.Error(), "limit") {
