@@ -47,7 +47,16 @@ func runGeometry(ctx context.Context, db *schema.DB, work *Work, outputID int64)
 	if err != nil {
 		return err
 	}
-	stored = slices.DeleteFunc(stored, func(s schema.StoredAlignment) bool { return s.A.Trace == nil || s.B.Trace == nil })
+	// Some stages grade their own alignments.
+	graded, err := schema.Column[int64](ctx, db, `
+		SELECT alignment_id FROM output JOIN quality USING (result_id) WHERE output.id = ? ORDER BY 1`, outputID)
+	if err != nil {
+		return err
+	}
+	stored = slices.DeleteFunc(stored, func(s schema.StoredAlignment) bool {
+		_, done := slices.BinarySearch(graded, s.ID)
+		return done || s.A.Trace == nil || s.B.Trace == nil
+	})
 	var grades []grade
 	for chunk := range slices.Chunk(stored, 256) { // a large family's matches are never all in memory
 		alignments, err := loadMatches(ctx, db, chunk)
@@ -63,12 +72,16 @@ func runGeometry(ctx context.Context, db *schema.DB, work *Work, outputID int64)
 		work.Progress(float64(len(grades)) / float64(len(stored)))
 	}
 	return work.Commit(ctx, func(tx *schema.Tx, result *schema.Result) error {
-		round := func(x float64) float64 { return math.Round(x*1e4) / 1e4 } // the search is no more exact
-		batch := tx.Batch("quality", "result_id, alignment_id, pairs, rmsd, tm_score, tm_score_b, gdt, ugdt, lddt")
 		for k, g := range grades {
-			batch.Add(result.ID, stored[k].ID, int64(g.Pairs),
-				round(g.RMSD), round(g.TMScore), round(g.reverseTMScore), round(g.GDT), round(g.UGDT), round(g.lddt))
+			addQuality(tx, result.ID, stored[k].ID, g)
 		}
 		return nil
 	})
+}
+
+func addQuality(tx *schema.Tx, resultID, alignmentID int64, g grade) {
+	round := func(x float64) float64 { return math.Round(x*1e4) / 1e4 } // the search is no more exact
+	tx.Batch("quality", "result_id, alignment_id, pairs, rmsd, tm_score, tm_score_b, gdt, ugdt, lddt").Add(
+		resultID, alignmentID, int64(g.Pairs),
+		round(g.RMSD), round(g.TMScore), round(g.reverseTMScore), round(g.GDT), round(g.UGDT), round(g.lddt))
 }

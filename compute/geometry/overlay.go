@@ -171,6 +171,23 @@ func (o *Overlay) Search(d0 float64, places int) Fit {
 	return o.outside(best)
 }
 
+// gather tries to bring more pairs within a GDT cutoff. It fits those that are
+// within it or just outside, and weights the far ones up, since only they can cross it.
+func (o *Overlay) gather(c int) {
+	for _, slack := range [...]float64{1.5, 1.25, 1.1} {
+		motion, limit := o.closest[c].Motion, slack*slack*gdtCutoffs[c]*gdtCutoffs[c]
+		var sums moments
+		for k, p := range o.moving {
+			if square := r3.Norm2(r3.Sub(motion.Apply(p), o.fixed[k])); square <= limit {
+				sums.add(p, o.fixed[k], 0.3+square/limit)
+			}
+		}
+		if sums.weight > 0 {
+			o.climb(sums.solve(), gdtCutoffs[c], 0)
+		}
+	}
+}
+
 // gdtCount returns the mean over the GDT cutoffs of the most pairs that one
 // superposition brings within the cutoff. It builds on those that Search met.
 func (o *Overlay) gdtCount() float64 {
@@ -178,6 +195,7 @@ func (o *Overlay) gdtCount() float64 {
 		for _, d0 := range [...]float64{2 * cutoff, cutoff} {
 			o.climb(o.closest[c].Motion, d0, 5)
 		}
+		o.gather(c)
 	}
 	var total float64
 	for _, fit := range o.closest {
