@@ -2,9 +2,17 @@
 package main
 
 import (
+	"embed"
+	"io/fs"
 	"os"
 
 	"credence/internal/cli"
 )
 
-func main() { os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+//go:embed testdata/demo/*.tar.gz
+var embedded embed.FS
+
+func main() {
+	demoFiles, _ := fs.Sub(embedded, "testdata/demo") // fails only for an invalid path
+	os.Exit(cli.Main(os.Args[1:], demoFiles))
+}

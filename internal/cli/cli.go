@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"runtime"
@@ -44,11 +45,17 @@ type command struct {
 
 type action func(ctx context.Context, env *environment, args []string) error
 
-// commands lists every command, in the order of the help.
-var commands = []*command{
-	ingestCommand, ingestHomstradCommand,
-	computeCommand, computePairwiseCommand,
-	queryCommand, shellCommand,
+// commands lists every command, in the order of the help. It is filled at start
+// because some commands read it.
+var commands []*command
+
+func init() {
+	commands = slices.Concat(
+		[]*command{demoCommand, ingestCommand, ingestHomstradCommand, computeCommand, computePairwiseCommand},
+		[]*command{queryCommand, shellCommand, statusCommand, checkCommand, mergeCommand},
+		removeCommands,
+		[]*command{completionCommand},
+	)
 }
 
 // misuseError is a fault in the command line, not in the data.
@@ -59,9 +66,9 @@ func misuse(format string, args ...any) error { return misuseError{fmt.Errorf(fo
 // errReported fails a command whose failed items have been named already.
 var errReported = errors.New("some items failed")
 
-// Main runs a command line and returns its exit status.
-func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	env := &environment{stdin: stdin, stdout: stdout, stderr: stderr}
+// Main runs a command line and returns its exit status. demoFiles holds the demo's archives.
+func Main(args []string, demoFiles fs.FS) int {
+	env := &environment{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, demoFiles: demoFiles}
 	cmd, args := findCommand(args)
 	ctx := context.Background()
 	if !cmd.ownsInterrupt {
@@ -70,20 +77,20 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		defer stop()
 		context.AfterFunc(ctx, stop) // a second signal ends the program at once
 	}
-	err := cmd.run(ctx, env, args)
+	err := profiled(func() error { return cmd.run(ctx, env, args) })
 	_, misused := errors.AsType[misuseError](err)
 	switch {
 	case err == nil:
 		return 0
 	case misused:
-		fmt.Fprintf(stderr, "credence: %v\nSee `%s --help`.\n", err, cmd.title())
+		fmt.Fprintf(env.stderr, "credence: %v\nSee `%s --help`.\n", err, cmd.title())
 		return exitMisuse
 	case ctx.Err() != nil && !cmd.long:
-		fmt.Fprintln(stderr, "credence: interrupted")
+		fmt.Fprintln(env.stderr, "credence: interrupted")
 	case ctx.Err() != nil:
-		fmt.Fprintln(stderr, "credence: interrupted; all that was committed is kept, and the same command goes on from there")
+		fmt.Fprintln(env.stderr, "credence: interrupted; all that was committed is kept, and the same command goes on from there")
 	case !errors.Is(err, errReported):
-		fmt.Fprintf(stderr, "credence: %v\n", schema.Explain(err))
+		fmt.Fprintf(env.stderr, "credence: %v\n", schema.Explain(err))
 	}
 	return exitFailure
 }

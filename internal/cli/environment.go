@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 
 	"credence/schema"
@@ -15,6 +16,7 @@ import (
 type environment struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	demoFiles      fs.FS
 	dbPath         string
 	jobs           int
 	quiet          bool

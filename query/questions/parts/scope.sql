@@ -1,4 +1,4 @@
--- @param method list: Methods to include, separated by commas. `reference` is included only if named.
+-- @param method list: Methods to include, separated by commas. `reference`, with or without a tag, is included only if named.
 -- @param family list: Families or pair lists to include, separated by commas.
 -- @param min_identity real 0..1: Leave out families whose mean identity is below this fraction.
 -- @param max_identity real 0..1: Leave out families whose mean identity is above this fraction.
@@ -15,7 +15,7 @@ scope AS MATERIALIZED (
          END AS reference
   FROM output o
   JOIN collection c ON c.id = o.collection_id
-  WHERE iif(:method IS NULL, o.method <> 'reference', o.method IN (SELECT value FROM json_each(:method)))
+  WHERE iif(:method IS NULL, o.method || ':' NOT GLOB 'reference:*', o.method IN (SELECT value FROM json_each(:method)))
     AND iif(:family IS NULL, c.kind <> 'search', c.name IN (SELECT value FROM json_each(:family)))
     AND (:min_identity IS NULL OR c.identity >= :min_identity)
     AND (:max_identity IS NULL OR c.identity <= :max_identity)

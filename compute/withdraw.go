@@ -1,0 +1,77 @@
+package compute
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"credence/internal/nearest"
+	"credence/schema"
+)
+
+// Withdraw adds to a removal the requests of a stage and tag, and the results
+// that no other request asks for. A collection or a subject narrows the choice.
+func Withdraw(ctx context.Context, db *schema.DB, removal *schema.Removal, title string, collections []string, subject string) error {
+	all, err := Requests(ctx, db)
+	if err != nil {
+		return err
+	}
+	var gone, kept []Request
+	var titles []string
+	for _, r := range all {
+		switch titles = append(titles, r.Title()); {
+		case r.Title() != title:
+		case (collections == nil || slices.Contains(collections, r.Collection.Name)) && (subject == "" || subject == r.Subject):
+			gone = append(gone, r)
+		default:
+			kept = append(kept, r)
+		}
+	}
+	if gone == nil && kept != nil {
+		return fmt.Errorf("there is no such request, but there is one for %s", kept[0])
+	} else if gone == nil {
+		return fmt.Errorf("there is no request for %q%s", title, nearest.Hint(title, titles))
+	}
+	for _, r := range gone {
+		id, err := schema.Value[int64](ctx, db, `SELECT id FROM request WHERE stage = ? AND tag = ? AND ifnull(collection_id, 0) = ? AND subject = ?`,
+			r.Stage.Name, r.Tag, r.Collection.ID, r.Subject)
+		if err != nil {
+			return err
+		}
+		removal.Request(r.String(), id)
+	}
+	unwanted, err := unwantedResults(ctx, db, gone[0], kept)
+	if err != nil {
+		return err
+	}
+	if err := removal.Results(ctx, db, schema.OfResults(unwanted...)); err != nil {
+		return err
+	}
+	for _, r := range gone {
+		if r.Collection.Kind == schema.Search && !r.Stage.Derived && !slices.ContainsFunc(all, r.sharesSearch) {
+			if err := removal.Collection(ctx, db, r.Collection); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// sharesSearch reports whether another tag of the stage keeps r's search in use.
+func (r Request) sharesSearch(other Request) bool {
+	return other.Stage == r.Stage && other.Tag != r.Tag && other.Collection.ID == r.Collection.ID
+}
+
+// unwantedResults returns the results of a request's stage and tag that none of the kept requests asks for.
+func unwantedResults(ctx context.Context, db *schema.DB, like Request, kept []Request) ([]int64, error) {
+	ids, err := schema.Column[int64](ctx, db, `SELECT id FROM result WHERE stage = ? AND tag = ?`, like.Stage.Name, like.Tag)
+	if err != nil || kept == nil {
+		return ids, err
+	}
+	tasks, err := Plan(ctx, db, kept)
+	wanted := make(map[int64]bool, len(tasks))
+	for _, t := range tasks {
+		wanted[t.stored.ID] = t.stored.Settings == t.Request.Settings
+	}
+	return slices.DeleteFunc(ids, func(id int64) bool { return wanted[id] }), err
+}

@@ -1,3 +1,0 @@
-package cli
-
-func init() { commands = append(commands, statusCommand, mergeCommand, checkCommand) }
