@@ -138,7 +138,7 @@ func withNotes(event Event, notes []string) []Event {
 }
 
 // putImport stores alignments that were read from files as one result.
-func putImport(tx *schema.Tx, result *schema.Result, output schema.Output, alignments []*schema.Alignment, msa *schema.MSA) error {
+func putImport(tx *schema.Tx, result *schema.Result, output schema.Output, alignments iter.Seq[*schema.Alignment], msa *schema.MSA) error {
 	if err := tx.PutResult(result); err != nil {
 		return err
 	}
@@ -151,7 +151,7 @@ func putImport(tx *schema.Tx, result *schema.Result, output schema.Output, align
 			return err
 		}
 	}
-	for _, a := range alignments {
+	for a := range alignments {
 		if _, err := w.Add(a); err != nil {
 			return err
 		}

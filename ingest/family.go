@@ -30,7 +30,7 @@ type Family struct {
 	Name, Description, Class string
 	Source, ReferenceSource  string
 	Members                  []Member
-	Rows                     []string // the reference alignment, or nil
+	Rows                     []string // the reference alignment, or nil; empty for a member outside it
 	Superposed               bool     // the members' coordinates are in one frame already
 }
 
@@ -82,12 +82,31 @@ func (f *Family) complete(ready *readyFamily) {
 	if ready.rows == nil {
 		return
 	}
-	for m, placement := range geometry.SuperposeFamily(ready.rows, traces) {
-		if p := ready.proteins[m]; placement.Placed {
+	aligned := inReference(ready.rows)
+	for k, placement := range geometry.SuperposeFamily(pick(ready.rows, aligned), pick(traces, aligned)) {
+		if p := ready.proteins[aligned[k]]; placement.Placed {
 			p.Chain, p.Superposed = moved(p.Chain, placement.Motion), true
 			ready.collection.Frame = schema.FrameOfCredence
 		}
 	}
+}
+
+// inReference returns the members that have a row.
+func inReference(rows []string) (members []int) {
+	for m, row := range rows {
+		if row != "" {
+			members = append(members, m)
+		}
+	}
+	return members
+}
+
+func pick[T any](all []T, indexes []int) []T {
+	picked := make([]T, len(indexes))
+	for k, at := range indexes {
+		picked[k] = all[at]
+	}
+	return picked
 }
 
 func moved(chain protein.Chain, motion geometry.Motion) protein.Chain {
@@ -153,7 +172,15 @@ func (l *Loader) storeFamily(tx *schema.Tx, ready *readyFamily) (Event, error) {
 		return event, err
 	}
 	lost, err := tx.Change(dependents, func() error { return rewriteFamily(tx, ready, old) })
-	if lost != nil {
+	if err != nil {
+		return event, err
+	}
+	members, err := schema.Members(tx.Context(), tx, stored.ID)
+	if err != nil {
+		return event, err
+	}
+	profiles, err := dropForeignProfiles(tx, members...)
+	if lost = append(lost, profiles...); lost != nil {
 		event.Reason = "its sequences changed, so import " + strings.Join(lost, ", ") + " again"
 	}
 	return event, err
@@ -199,16 +226,16 @@ func writeFamily(tx *schema.Tx, ready *readyFamily) error {
 	if err := tx.PutCollection(c); err != nil {
 		return err
 	}
-	msa := &schema.MSA{Rows: ready.rows}
+	var members []*schema.Protein
 	for _, p := range ready.proteins {
 		stored, err := tx.PutProtein(c.ID, p)
 		if err != nil {
 			return err
 		}
-		msa.Members = append(msa.Members, stored)
+		members = append(members, stored)
 	}
-	if ready.rows != nil {
-		if err := writeReference(tx, c, msa); err != nil {
+	if aligned := inReference(ready.rows); aligned != nil {
+		if err := writeReference(tx, c, &schema.MSA{Members: pick(members, aligned), Rows: pick(ready.rows, aligned)}); err != nil {
 			return err
 		}
 	}

@@ -161,3 +161,6 @@ func some(names []string) string {
 	}
 	return strings.Join(names, ", ")
 }
+
+// IsDataFile reports whether a name has the extension of a format that can be loaded.
+func IsDataFile(name string) bool { return withoutExtension(name) != name }

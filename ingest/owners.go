@@ -92,7 +92,7 @@ func (o *owners) like(sequence string, eligible func(*owner) bool) []*owner {
 			tried[p] = true
 			v := align.Relate(sequence, p.sequence)
 			switch shared := len(v.Pairs); {
-			case !v.Certain() || 2*shared < max(len(sequence), len(p.sequence)) || shared < most:
+			case !mostly(v, sequence, p.sequence) || shared < most:
 			case shared > most:
 				best, most = []*owner{p}, shared
 			default:

@@ -14,7 +14,6 @@ import (
 	"credence/ingest/table"
 	"credence/internal/align"
 	"credence/internal/english"
-	"credence/internal/nearest"
 	"credence/internal/protein"
 	"credence/schema"
 )
@@ -56,48 +55,10 @@ func (l *Loader) Pairs(ctx context.Context, path, name, targets, templates strin
 	return nil
 }
 
-// roster is the proteins of a collection, by name.
-type roster struct {
-	collection string
-	proteins   map[string]*schema.Protein
-}
-
-func (l *Loader) loadRoster(ctx context.Context, collection string) (*roster, error) {
-	c, err := schema.FindCollection(ctx, l.DB, collection, schema.Proteins, schema.Family)
-	if err != nil {
-		return nil, err
-	}
-	members, err := schema.Members(ctx, l.DB, c.ID)
-	return newRoster(collection, members), err
-}
-
-func newRoster(collection string, members []*schema.Protein) *roster {
-	r := &roster{collection, make(map[string]*schema.Protein, len(members))}
-	for _, p := range members {
-		r.proteins[p.Name] = p
-	}
-	return r
-}
-
-// lookup takes a protein's name, or that of its file. It returns nil for an unknown one.
-func (r *roster) lookup(name string) *schema.Protein {
-	if p := r.proteins[name]; p != nil {
-		return p
-	}
-	return r.proteins[withoutExtension(name)]
-}
-
-func (r *roster) find(name string) (*schema.Protein, error) {
-	if p := r.lookup(name); p != nil {
-		return p, nil
-	}
-	return nil, fmt.Errorf("%s has no protein named %q%s", r.collection, name, nearest.Hint(name, slices.Sorted(maps.Keys(r.proteins))))
-}
-
 // pairColumns finds the header, or takes the columns as target, template and cigar.
 func pairColumns(rows []table.Row, targets *roster) (t table.Table, target, template int, err error) {
 	for _, names := range [][2]string{{"target", "template"}, {"query", "template"}, {"a", "b"}} {
-		if t, ok := table.Find(rows, names[0], names[1]); ok && (targets.lookup(names[0]) == nil || t.Column("cigar") >= 0 || names[0] != "a") {
+		if t, ok := table.Find(rows, names[0], names[1]); ok && (t.Column("cigar") >= 0 || targets.lookup(names[0]) == nil || targets.lookup(names[1]) == nil) {
 			return t, t.Column(names[0]), t.Column(names[1]), nil
 		}
 	}
@@ -339,5 +300,5 @@ func (p listedPair) putReference(tx *schema.Tx, listID int64, reference *schema.
 		return nil
 	}
 	return putImport(tx, schema.ImportedResult(schema.Reference, listID, p.Item(), p.referenceHash()),
-		schema.Output{Method: schema.Reference, Predicts: schema.FromPartner, OneSided: true}, []*schema.Alignment{reference}, nil)
+		schema.Output{Method: schema.Reference, Predicts: schema.FromPartner, OneSided: true}, slices.Values([]*schema.Alignment{reference}), nil)
 }

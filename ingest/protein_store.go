@@ -157,17 +157,22 @@ func overwriteProtein(tx *schema.Tx, stored *schema.Protein, p *incoming) (reaso
 	return reason, err
 }
 
-// dropForeignProfiles deletes the profiles that do not fit a protein's new sequence, and names them.
-func dropForeignProfiles(tx *schema.Tx, p *schema.Protein) (dropped []string, err error) {
-	rows, err := schema.Select(tx.Context(), tx, func(r *[2]string) schema.Fields { return schema.Fields{&r[0], &r[1]} },
-		`SELECT kind, sequence FROM profile WHERE protein_id = ? ORDER BY kind`, p.ID)
-	for _, r := range rows {
-		if kind, sequence := r[0], r[1]; !align.Relate(sequence, p.Sequence).Same() {
-			if err := tx.Exec(`DELETE FROM profile WHERE protein_id = ? AND kind = ?`, p.ID, kind); err != nil {
-				return nil, err
+// dropForeignProfiles deletes the profiles that do not fit their proteins' new sequences, and names them.
+func dropForeignProfiles(tx *schema.Tx, proteins ...*schema.Protein) (dropped []string, err error) {
+	for _, p := range proteins {
+		rows, err := schema.Select(tx.Context(), tx, func(r *[2]string) schema.Fields { return schema.Fields{&r[0], &r[1]} },
+			`SELECT kind, sequence FROM profile WHERE protein_id = ? ORDER BY kind`, p.ID)
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range rows {
+			if kind, sequence := r[0], r[1]; !align.Relate(sequence, p.Sequence).Same() {
+				if err := tx.Exec(`DELETE FROM profile WHERE protein_id = ? AND kind = ?`, p.ID, kind); err != nil {
+					return nil, err
+				}
+				dropped = append(dropped, "the "+kind+" profile of "+p.Name)
 			}
-			dropped = append(dropped, "the "+kind+" profile of "+p.Name)
 		}
 	}
-	return dropped, err
+	return dropped, nil
 }

@@ -9,7 +9,8 @@ import (
 )
 
 func init() {
-	commands = append(commands, ingestStructuresCommand, ingestSequencesCommand, ingestProfilesCommand, ingestPairsCommand)
+	commands = append(commands, ingestFamilyCommand, ingestStructuresCommand, ingestSequencesCommand,
+		ingestProfilesCommand, ingestPairsCommand, ingestAlignmentsCommand, ingestTableCommand)
 }
 
 var ingestStructuresCommand = &command{

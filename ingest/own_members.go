@@ -1,0 +1,121 @@
+package ingest
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/spatial/r3"
+
+	"credence/compute/geometry"
+	"credence/compute/structalign"
+	"credence/ingest/polymer"
+	"credence/internal/align"
+	"credence/internal/protein"
+	"credence/schema"
+)
+
+// family gives each row the chain that has its sequence. The other chains become
+// members of their own, unless the rows have chosen among their file's chains or are an alignment.
+func (all *familyFiles) family(name string) (*Family, error) {
+	candidates := make([]candidate, len(all.chains))
+	for c, chain := range all.chains {
+		candidates[c] = candidate{[]string{chain.name, chain.stem, chain.stem + chain.ID}, chain.Sequence()}
+	}
+	family := &Family{Name: name, Source: schema.ByUser}
+	to, chosen := assign(all.rows, candidates), map[string]bool{}
+	for r, row := range all.rows {
+		member := Member{Name: row.Name, Description: row.Description, Chain: bareChain(row.Sequence())}
+		if to[r] >= 0 {
+			chain := all.chains[to[r]]
+			member.Chain, chosen[chain.path] = all.fit(chain, row.Name, row.Sequence()), true
+		} else if c := slices.IndexFunc(all.chains, func(c namedChain) bool { return c.name == withoutExtension(row.Name) }); c >= 0 {
+			return nil, place{all.paths[r], row.Line}.errorf("the sequence of %s (%s) is not the one in %s (%s)",
+				row.Name, sketch(row.Sequence()), all.chains[c].path, sketch(all.chains[c].Sequence()))
+		}
+		family.Members = append(family.Members, member)
+	}
+	var unused []string
+	for c, chain := range all.chains {
+		switch {
+		case slices.Contains(to, c):
+		case all.reference != "" || chosen[chain.path]:
+			unused = append(unused, chain.name)
+		case slices.ContainsFunc(family.Members, func(m Member) bool { return m.Name == chain.name }):
+			return nil, place{path: chain.path}.errorf("the name %q is already used for another sequence", chain.name)
+		default:
+			family.Members = append(family.Members, Member{Name: chain.name, Chain: chain.Chain})
+		}
+	}
+	if unused != nil {
+		all.notes = append(all.notes, "left out the chains that no row has the sequence of: "+some(unused))
+	}
+	all.chooseReference(family)
+	return family, nil
+}
+
+func (all *familyFiles) chooseReference(family *Family) {
+	var outside []string
+	var placements []placement
+	for m, member := range family.Members {
+		switch {
+		case all.reference != "" && all.paths[m] == all.reference:
+			placements = append(placements, placeRow(all.rows[m], member.Chain.Sequence()))
+		case all.reference != "" || !alignable(member):
+			outside = append(outside, member.Name)
+		}
+	}
+	switch {
+	case len(family.Members)-len(outside) < 2:
+		all.notes = append(all.notes, "it has no reference alignment, so accuracy is unknown")
+		return
+	case all.reference != "":
+		// The alignment's rows come first among the members.
+		family.ReferenceSource, family.Rows = schema.ByUser, append(gappedRows(placements), make([]string, len(outside))...)
+	default:
+		family.ReferenceSource = schema.ByStructureAligner
+	}
+	if outside != nil {
+		all.notes = append(all.notes, "its reference alignment leaves out "+some(outside))
+	}
+}
+
+// fit gives a chain the sequence of its row. Residues that the row lacks are cut.
+func (all *familyFiles) fit(chain namedChain, name, sequence string) protein.Chain {
+	if laid, ok := layChain(chain.Chain, sequence); ok {
+		return laid
+	}
+	v := align.Relate(sequence, chain.Sequence())
+	all.notes = append(all.notes, fmt.Sprintf("the sequence of %s differs from %s (%s)", name, chain.path, difference(v, sequence, chain.Sequence())))
+	fitted := bareChain(sequence)
+	fitted.ID = chain.ID
+	var last *protein.Residue
+	for _, p := range v.Pairs {
+		r := &fitted.Residues[p.I]
+		*r = chain.Residues[p.J]
+		if r.AA = sequence[p.I]; r.Observed() {
+			r.Break, last = last != nil && !polymer.Bonded(*last, *r), r
+		}
+	}
+	return fitted
+}
+
+func alignable(m Member) bool { return geometry.Observed(m.Chain.Trace()) >= geometry.MinPairs }
+
+// alignStructures returns a row for each member, empty for one without coordinates.
+func alignStructures(ctx context.Context, members []Member, jobs int) ([]string, error) {
+	var aligned []int
+	var sequences []string
+	var traces [][]r3.Vec
+	for m, member := range members {
+		if alignable(member) {
+			aligned, sequences, traces = append(aligned, m), append(sequences, member.Chain.Sequence()), append(traces, member.Chain.Trace())
+		}
+	}
+	gapped, err := structalign.Family(ctx, sequences, traces, jobs)
+	rows := make([]string, len(members))
+	for k, row := range gapped {
+		rows[aligned[k]] = row
+	}
+	return rows, err
+}
