@@ -1,0 +1,152 @@
+// Package sampler draws trees, extended alignments and indel rates from the
+// posterior of Miklós et al. (2008): one TKF92 pair-HMM on every edge of an
+// unrooted tree, with the amino acids of inner nodes summed out.
+//
+// TKF92 is reversible, so the sampler needs no root. The indel likelihood is the
+// product of each edge's joint path probability, divided by the square of each
+// inner sequence's stationary length probability. Reading an edge from its other
+// end only reverses the order within each block of gaps, which no leaf can see.
+package sampler
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"credence/compute/mcmc/partial"
+	"credence/compute/subst"
+	"credence/internal/protein"
+)
+
+// Chain is one Markov chain. Its future depends on nothing but its [State].
+type Chain struct {
+	model    *subst.Model
+	pi       partial.Vector
+	logPi    float64 // Σ log π over all residues
+	residues int
+
+	tree
+	rates Rates
+	edges []edge
+	whole history
+
+	window int // [minWindow], except in tests on tiny families
+
+	source *rand.PCG
+	rng    *rand.Rand
+	tally  Tally
+
+	// Scratch space, which no result depends on.
+	lattice  lattice
+	quartet  quartet
+	profiles [2][]partial.Vector
+	vectors  [2][]partial.Vector
+	sums     []float32
+	links    []partial.Link
+	columns  [3][]column
+	labels   []int32
+}
+
+// New starts a chain on two or more sequences of residue codes, none of them
+// empty. The seed decides the starting tree and alignment and every later draw.
+func New(sequences [][]uint8, model *subst.Model, seed [2]uint64) *Chain {
+	c := allocate(sequences, model)
+	c.source.Seed(seed[0], seed[1])
+	c.start()
+	return c
+}
+
+func allocate(sequences [][]uint8, model *subst.Model) *Chain {
+	n := len(sequences)
+	c := &Chain{model: model, tree: newTree(n), edges: make([]edge, 2*n-3), window: minWindow, source: new(rand.PCG)}
+	c.rng = rand.New(c.source)
+	c.whole = newHistory(n)
+	for a, p := range model.Frequencies() {
+		c.pi[a] = float32(p)
+	}
+	for s, sequence := range sequences {
+		c.whole.leaves[s] = sequence
+		c.logPi += model.LogFrequency(sequence)
+		c.residues += len(sequence)
+	}
+	return c
+}
+
+// Sweep realigns across every edge, and proposes a change to every edge length,
+// to the topology at as many inner edges as there are, and to the rates.
+func (c *Chain) Sweep() {
+	c.tour(func(a arc, first bool) {
+		c.realign(&c.whole, a)
+		if first {
+			c.stretch(a)
+		}
+	})
+	for range c.leaves - 3 {
+		c.interchange(c.randomInnerArc())
+	}
+	c.changeRates()
+}
+
+// Move is a kind of proposal.
+type Move int
+
+// The moves of a sweep.
+const (
+	RealignEdge Move = iota // counted per window; accepted means that the window changed
+	RealignNode             // likewise
+	EdgeLength
+	Interchange
+	IndelRate
+	RateRatio
+	Extension
+	moveKinds
+)
+
+// String returns the name under which the move is reported.
+func (m Move) String() string {
+	return [moveKinds]string{"realign-edge", "realign-node", "edge-length", "interchange", "indel-rate", "rate-ratio", "extension"}[m]
+}
+
+// Tally counts what became of each kind of [Move].
+type Tally [moveKinds]struct{ Proposed, Accepted int64 }
+
+// Tally returns the counts since the chain started.
+func (c *Chain) Tally() Tally { return c.tally }
+
+func (c *Chain) count(m Move, accepted bool) bool {
+	c.tally[m].Proposed++
+	if accepted {
+		c.tally[m].Accepted++
+	}
+	return accepted
+}
+
+// accept is the Metropolis-Hastings test. It rejects NaN.
+func (c *Chain) accept(logRatio float64) bool {
+	return logRatio >= 0 || c.rng.ExpFloat64() > -logRatio
+}
+
+// LogLikelihood returns the log probability of the sequences and their extended
+// alignment, given the tree and the rates.
+func (c *Chain) LogLikelihood() float64 {
+	return c.logSubstitutions(c.out[0][0]) + c.logIndels(c.rates, c.countSteps())
+}
+
+// LogPrior returns the log prior density of the edge lengths and rates, up to a constant.
+func (c *Chain) LogPrior() float64 {
+	sum := c.rates.logPrior()
+	for e := range c.edges {
+		sum -= c.edges[e].length
+	}
+	return sum
+}
+
+// meanLength is the mean number of residues in a sequence.
+func (c *Chain) meanLength() float64 { return math.Max(1, float64(c.residues)/float64(c.leaves)) }
+
+// resize returns a slice of n elements of any content, reusing s if it can.
+func resize[T any](s []T, n int) []T {
+	if n > cap(s) {
+		return make([]T, n, n+n/4+protein.Size)
+	}
+	return s[:n]
+}

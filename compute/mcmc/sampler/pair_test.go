@@ -1,0 +1,38 @@
+package sampler
+
+import (
+	"math"
+	"testing"
+
+	"credence/compute/mcmc/msa"
+	"credence/compute/tkf92"
+)
+
+func TestTwoSequencesMatchForwardBackward(t *testing.T) {
+	const samples = 20_000
+	model := dayhoff(t)
+	pair := encode("MKPYVCDECGKAFSQSSHLIRHQRIHTGEKWDE", "RPYACPVESCDRRFSRSDELTRHXRIHT")
+	params := tkf92.Params{T: 1.5, Lambda: 0.11, Mu: 0.12, R: 0.5}
+	exact, err := tkf92.NewAligner(model).Align(pair[0], pair[1], params)
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := New(pair, model, [2]uint64{1, 1})
+	c.rates = Rates{params.Lambda, params.Mu, params.R}
+	c.edges[0].setLength(params.T, model, c.rates)
+	var drawn []msa.Alignment
+	for range samples {
+		c.tour(func(a arc, _ bool) { c.realign(&c.whole, a) })
+		drawn = append(drawn, c.Alignment())
+	}
+	got := msa.NewGraph([]int{len(pair[0]), len(pair[1])}, [][]msa.Alignment{drawn}).Posteriors()
+	for i := range pair[0] {
+		for j := range pair[1] {
+			// Five standard errors, with windows leaving samples correlated enough to double the variance.
+			p := exact.At(i, j)
+			if math.Abs(got.Of(0, 1, i, j)-p) > 5*math.Sqrt(2*p*(1-p)/samples)+3.0/samples {
+				t.Errorf("residues %d and %d have posterior %.4f, want %.4f", i, j, got.Of(0, 1, i, j), p)
+			}
+		}
+	}
+}
