@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+
+	"credence/internal/align"
 )
 
 // Graph holds the distinct columns of the samples of some chains. A column's
@@ -28,10 +30,8 @@ type vertex struct {
 	mask     string
 }
 
-// MaxLength is the length of the longest sequence that a graph can hold.
-const MaxLength = math.MaxUint16
-
-// NewGraph counts the columns of each chain's samples, which align sequences of the given lengths.
+// NewGraph counts the columns of each chain's samples, which align sequences
+// of the given lengths, all below 65,536.
 func NewGraph(lengths []int, chains [][]Alignment) *Graph {
 	g := &Graph{lengths: lengths, samples: make([]int, len(chains)), cuts: map[string]int32{}}
 	g.cut(make([]byte, 2*len(lengths)))
@@ -159,4 +159,21 @@ func (g *Graph) bestPath(score func(k int32) float64) []int32 {
 		path = append(path, choice[cut])
 	}
 	return path
+}
+
+// Rows writes out a decoded alignment of the sequences, and the posteriors of its columns.
+func Rows(columns []Column, sequences []string) (rows []string, posteriors []float64) {
+	for s, sequence := range sequences {
+		row := make([]byte, len(columns))
+		for c, column := range columns {
+			if row[c] = align.Gap; column.Residues[s] != Gap {
+				row[c] = sequence[column.Residues[s]]
+			}
+		}
+		rows = append(rows, string(row))
+	}
+	for _, column := range columns {
+		posteriors = append(posteriors, column.Posterior)
+	}
+	return rows, posteriors
 }

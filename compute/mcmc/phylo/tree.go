@@ -4,6 +4,8 @@ package phylo
 
 import (
 	"cmp"
+	"encoding/binary"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +27,26 @@ func (t Tree) TotalLength() float64 {
 		sum += float64(length)
 	}
 	return sum
+}
+
+// Bytes returns, for each node but 0, its parent as a uint16 and its length as a float32, little-endian.
+func (t Tree) Bytes() []byte {
+	var b []byte
+	for node := 1; node < len(t.Parent); node++ {
+		b = binary.LittleEndian.AppendUint16(b, t.Parent[node])
+		b = binary.LittleEndian.AppendUint32(b, math.Float32bits(t.Length[node]))
+	}
+	return b
+}
+
+// FromBytes undoes [Tree.Bytes].
+func FromBytes(b []byte) Tree {
+	t := Tree{Parent: []uint16{0}, Length: []float32{0}}
+	for node := range slices.Chunk(b, 6) {
+		t.Parent = append(t.Parent, binary.LittleEndian.Uint16(node))
+		t.Length = append(t.Length, math.Float32frombits(binary.LittleEndian.Uint32(node[2:])))
+	}
+	return t
 }
 
 // Split is an edge, named by the leaves that it parts from leaf 0.

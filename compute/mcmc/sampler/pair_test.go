@@ -25,7 +25,7 @@ func TestTwoSequencesMatchForwardBackward(t *testing.T) {
 		c.tour(func(a arc, _ bool) { c.realign(&c.whole, a) })
 		drawn = append(drawn, c.Alignment())
 	}
-	got := msa.NewGraph([]int{len(pair[0]), len(pair[1])}, [][]msa.Alignment{drawn}).Posteriors()
+	got := msa.NewPosteriors([]int{len(pair[0]), len(pair[1])}, drawn)
 	for i := range pair[0] {
 		for j := range pair[1] {
 			// Five standard errors, with windows leaving samples correlated enough to double the variance.

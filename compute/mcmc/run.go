@@ -1,0 +1,171 @@
+package mcmc
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"credence/compute/mcmc/msa"
+	"credence/compute/mcmc/phylo"
+	"credence/compute/mcmc/sampler"
+	"credence/compute/subst"
+)
+
+// Family is what a run samples.
+type Family struct {
+	Name      string
+	Sequences [][]uint8 // residue codes
+	Model     *subst.Model
+}
+
+// Sample is a chain's state after a step.
+type Sample struct {
+	Step                    int
+	LogLikelihood, LogPrior float64
+	sampler.Rates
+	TreeLength float64
+	Columns    int
+	Tree       phylo.Tree
+	Alignment  msa.Alignment
+}
+
+// Run is a set of chains on one family. To drive it, call [Run.Advance] on every
+// chain until it is [Run.Due], then [Run.Judge], and repeat until that is final.
+type Run struct {
+	family   Family
+	protocol Protocol
+	lengths  []int
+	residues int
+	chains   []chain
+	goal     int // the step of the next check
+	expected int // a guess at the last step; 0 before the first check
+}
+
+type chain struct {
+	sampler *sampler.Chain // nil until it starts
+	step    int
+	samples []Sample
+}
+
+// NewRun prepares a run, for a protocol that has passed its checks.
+func NewRun(family Family, protocol Protocol) *Run {
+	r := &Run{family: family, protocol: protocol, chains: make([]chain, protocol.Chains), goal: protocol.nextCheck(0)}
+	for _, sequence := range family.Sequences {
+		r.lengths, r.residues = append(r.lengths, len(sequence)), r.residues+len(sequence)
+	}
+	return r
+}
+
+// Advance runs one chain up to the next check, or until ctx ends. Different chains may advance at once.
+func (r *Run) Advance(ctx context.Context, k int) {
+	c := &r.chains[k]
+	for c.step < r.goal && ctx.Err() == nil {
+		if c.sampler == nil {
+			digest := sha256.Sum256(fmt.Appendf(nil, "%d %d %s", r.protocol.Seed, k, r.family.Name))
+			seed := [2]uint64{binary.LittleEndian.Uint64(digest[:]), binary.LittleEndian.Uint64(digest[8:])}
+			c.sampler = sampler.New(r.family.Sequences, r.family.Model, seed)
+		}
+		c.sampler.Sweep()
+		c.step++
+		r.record(c)
+	}
+}
+
+func (r *Run) record(c *chain) {
+	interval := r.protocol.interval(c.step, r.residues)
+	dropped := func(step int) bool { return (step-r.protocol.skipped())%interval != 0 }
+	if len(c.samples) > 0 && dropped(c.samples[0].Step) {
+		c.samples = slices.DeleteFunc(c.samples, func(s Sample) bool { return dropped(s.Step) })
+	}
+	if c.step <= r.protocol.skipped() || dropped(c.step) {
+		return
+	}
+	s := Sample{
+		Step: c.step, LogLikelihood: c.sampler.LogLikelihood(), LogPrior: c.sampler.LogPrior(),
+		Rates: c.sampler.Rates(), Tree: c.sampler.Tree(), Alignment: c.sampler.Alignment(),
+	}
+	s.TreeLength, s.Columns = s.Tree.TotalLength(), s.Alignment.Columns(len(r.lengths))
+	c.samples = append(c.samples, s)
+}
+
+// Due reports whether every chain has reached the next check.
+func (r *Run) Due() bool {
+	return !slices.ContainsFunc(r.chains, func(c chain) bool { return c.step < r.goal })
+}
+
+// Steps returns the mean number of steps that the chains have taken.
+func (r *Run) Steps() int {
+	total := 0
+	for _, c := range r.chains {
+		total += c.step
+	}
+	return total / len(r.chains)
+}
+
+// Progress guesses what share of the run is done.
+func (r *Run) Progress() float64 {
+	if r.expected == 0 {
+		return float64(r.Steps()) / float64(r.protocol.last())
+	}
+	return float64(r.Steps()) / float64(r.expected)
+}
+
+// Tally returns what became of the moves of a chain that has started.
+func (r *Run) Tally(k int) sampler.Tally { return r.chains[k].sampler.Tally() }
+
+// Checkpoint is a run at rest.
+type Checkpoint struct {
+	State   []byte     // JSON
+	Samples [][]Sample // by chain, any automatic burn-in included
+}
+
+type runState struct {
+	Protocol Protocol
+	Goal     int
+	Steps    []int
+	Chains   []*sampler.State
+}
+
+// Checkpoint returns the run's state, which is valid until a chain next advances.
+func (r *Run) Checkpoint() (Checkpoint, error) {
+	state := runState{Protocol: r.protocol, Goal: r.goal, Chains: make([]*sampler.State, len(r.chains))}
+	var samples [][]Sample
+	for k, c := range r.chains {
+		state.Steps, samples = append(state.Steps, c.step), append(samples, c.samples)
+		if c.sampler != nil {
+			state.Chains[k] = new(c.sampler.State())
+		}
+	}
+	text, err := json.Marshal(state)
+	return Checkpoint{text, samples}, err
+}
+
+// Resume moves a new run on to a checkpoint of the same family. It reports false,
+// and does nothing, unless the run would pass through that checkpoint anyway.
+func (r *Run) Resume(checkpoint Checkpoint) (bool, error) {
+	var state runState
+	if err := json.Unmarshal(checkpoint.State, &state); err != nil {
+		return false, fmt.Errorf("unreadable checkpoint: %w", err)
+	}
+	if !r.protocol.Extends(state.Protocol) {
+		return false, nil
+	}
+	r.goal = r.protocol.nextCheck(state.Goal)
+	for k := range r.chains {
+		c := &r.chains[k]
+		if c.step = state.Steps[k]; c.step == 0 {
+			continue
+		}
+		var err error
+		if c.sampler, err = sampler.Restore(r.family.Sequences, r.family.Model, *state.Chains[k]); err != nil {
+			return false, fmt.Errorf("unreadable checkpoint: %w", err)
+		}
+		if k < len(checkpoint.Samples) {
+			c.samples = slices.Clone(checkpoint.Samples[k])
+		}
+	}
+	return true, nil
+}

@@ -1,0 +1,119 @@
+package mcmc
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"credence/compute/mcmc/diagnostic"
+	"credence/compute/mcmc/msa"
+)
+
+// What every traced quantity must reach for a run to have converged.
+const (
+	MinESS  = 200
+	MaxRhat = 1.05
+)
+
+// Verdict is the state of a run at a check.
+type Verdict struct {
+	Steps   int // taken by each chain
+	BurnIn  int // the steps whose samples are not used
+	Thin    int // steps between samples
+	Samples int // used, of all chains together
+
+	Quantities      []Quantity
+	MinESS, MaxRhat float64
+	// Disagreement is between the two chains that differ most, or between the
+	// halves of a single chain. It is NaN if the run goes on for want of ESS or R-hat.
+	Disagreement float64
+
+	Converged bool
+	Final     bool // the run has ended
+}
+
+// Quantity is a traced number and how well it has mixed.
+type Quantity struct {
+	Name string
+	diagnostic.Mixing
+	Mean, SD float64
+}
+
+var traced = []struct {
+	name string
+	of   func(*Sample) float64
+}{
+	{"log_likelihood", func(s *Sample) float64 { return s.LogLikelihood }},
+	{"lambda", func(s *Sample) float64 { return s.Lambda }},
+	{"mu", func(s *Sample) float64 { return s.Mu }},
+	{"r", func(s *Sample) float64 { return s.R }},
+	{"tree_length", func(s *Sample) float64 { return s.TreeLength }},
+	{"columns", func(s *Sample) float64 { return float64(s.Columns) }},
+}
+
+// Judge checks a run that is [Run.Due], and sets its next check unless it has ended.
+func (r *Run) Judge() Verdict {
+	p := r.protocol
+	v := Verdict{Steps: r.goal, Thin: p.interval(r.goal, r.residues), MinESS: math.Inf(1), Disagreement: math.NaN()}
+	if v.BurnIn = p.BurnIn; p.BurnIn == Automatic {
+		v.BurnIn = r.findBurnIn()
+	}
+	kept := r.after(v.BurnIn)
+	v.Samples = len(kept) * len(kept[0])
+	for _, t := range traced {
+		traces := collect(kept, t.of)
+		q := Quantity{Name: t.name, Mixing: diagnostic.Judge(traces)}
+		q.Mean, q.SD = stat.MeanStdDev(slices.Concat(traces...), nil)
+		v.Quantities, v.MinESS, v.MaxRhat = append(v.Quantities, q), min(v.MinESS, q.ESS), max(v.MaxRhat, q.Rhat)
+	}
+	mixed, shortfall := v.MinESS >= MinESS && v.MaxRhat <= MaxRhat, MinESS/v.MinESS
+	if mixed || r.goal == p.last() {
+		alignments := collect(kept, func(s *Sample) msa.Alignment { return s.Alignment })
+		if all := alignments[0]; p.Chains == 1 {
+			alignments = [][]msa.Alignment{all[:len(all)/2], all[len(all)/2:]}
+		}
+		v.Disagreement = msa.Disagreement(r.lengths, alignments)
+		shortfall = math.Pow(v.Disagreement/p.Disagreement, 2)
+	}
+	v.Converged = mixed && v.Disagreement <= p.Disagreement
+	if v.Final = v.Converged || r.goal == p.last(); !v.Final {
+		r.goal = p.nextCheck(r.goal + 1)
+	}
+	r.expected = max(r.goal, int(min(shortfall*float64(v.Steps), float64(p.last()))))
+	return v
+}
+
+// findBurnIn drops one to five tenths of the samples: whichever leaves the
+// log-likelihood the largest effective sample size (Chodera 2016).
+func (r *Run) findBurnIn() int {
+	samples := r.chains[0].samples
+	burnIn, best := 0, math.Inf(-1)
+	for tenths := 1; tenths <= 5; tenths++ {
+		step := samples[len(samples)*tenths/10-1].Step
+		if ess := diagnostic.Judge(collect(r.after(step), traced[0].of)).ESS; ess > best {
+			burnIn, best = step, ess
+		}
+	}
+	return burnIn
+}
+
+// after returns each chain's samples from after a step.
+func (r *Run) after(step int) [][]Sample {
+	kept := make([][]Sample, len(r.chains))
+	for k, c := range r.chains {
+		kept[k] = c.samples[slices.IndexFunc(c.samples, func(s Sample) bool { return s.Step > step }):]
+	}
+	return kept
+}
+
+func collect[T any](chains [][]Sample, of func(*Sample) T) [][]T {
+	values := make([][]T, len(chains))
+	for k, samples := range chains {
+		values[k] = make([]T, len(samples))
+		for i := range samples {
+			values[k][i] = of(&samples[i])
+		}
+	}
+	return values
+}
