@@ -114,14 +114,18 @@ func (p Protocol) CheckFamily(names []string, lengths []int) error {
 }
 
 // interval returns the steps between the samples that a chain keeps after a given
-// step. Left to itself, it keeps between half of its capacity and all of it.
+// step. Left to itself, it doubles whenever the chain has its fill of samples.
 func (p Protocol) interval(step, residues int) int {
 	if p.Thin != Automatic {
 		return p.Thin
 	}
-	capacity, interval := min(max(maxStored/16/residues, 1024), 8192), 1
+	// Up to four steps apart, samples are too alike to be worth more than the fewest.
+	const fewest = 1024
+	capacity, interval := fewest, 1
 	for (step-p.skipped())/interval > capacity {
-		interval *= 2
+		if interval *= 2; interval == 4 {
+			capacity = max(maxStored/16/residues, fewest)
+		}
 	}
 	return interval
 }

@@ -86,7 +86,7 @@ func defineProtocolFlags(flags *pflag.FlagSet) func() (mcmc.Protocol, error) {
 	flags.IntVar(&p.Steps, "max-steps", p.Steps, "give up after `N` steps a chain")
 	steps := flags.Int("steps", 0, "run exactly `N` steps a chain, after any --burn-in")
 	burnIn := flags.Int("burn-in", 0, "with --steps, first run `N` steps unsampled (default: drop the first tenth to half of the steps)")
-	thin := flags.Int("thin", 0, "with --steps, keep every `N`th step (default: up to 8,192 samples a chain)")
+	thin := flags.Int("thin", 0, "with --steps, keep every `N`th step (default: thin further as the run grows)")
 	return func() (mcmc.Protocol, error) {
 		if p.Fixed = flags.Changed("steps"); p.Fixed {
 			p.Steps = *steps

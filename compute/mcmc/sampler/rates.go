@@ -102,36 +102,38 @@ func (c *Chain) logIndels(rates Rates, counts []stepCounts) float64 {
 	return sum
 }
 
-// changeRates walks on log μ, logit λ/μ and logit r in turn, in which the
-// posterior is nearly uncorrelated.
+// changeRates walks on log μ, logit λ/μ and logit r. The data fix the rate μ(1−r) at
+// which gaps open and the mean length 1/((1−r)(1−λ/μ)), so a step in r keeps both.
 func (c *Chain) changeRates() {
 	counts := c.countSteps()
-	gaps := 1
+	gaps := 1.0
 	for e := range counts {
-		gaps += counts[e].gaps()
+		gaps += float64(counts[e].gaps())
 	}
 	logTarget := func(r Rates) float64 {
 		kappa := r.Lambda / r.Mu
-		jacobian := r.Mu * r.Mu * kappa * (1 - kappa) * r.R * (1 - r.R)
+		jacobian := r.Mu * r.Mu * kappa * (1 - kappa) * r.R * (1 - r.R) // Hastings
 		return c.logIndels(r, counts) + r.logPrior() + math.Log(jacobian)
 	}
 	// 2.4 standard deviations is the best step for a normal target.
 	const reach = 2.4
 	current := logTarget(c.rates)
-	for _, move := range [...]Move{IndelRate, RateRatio, Extension} {
-		r, jump := c.rates, reach*c.rng.NormFloat64()
-		switch move {
+	for _, move := range [...]Move{IndelRate, Extension, RateRatio, IndelRate, Extension} {
+		mu, kappa, r := c.rates.Mu, c.rates.Lambda/c.rates.Mu, c.rates.R
+		switch jump := reach * c.rng.NormFloat64(); move {
 		case IndelRate:
-			factor := math.Exp(jump / math.Sqrt(float64(gaps)))
-			r.Lambda, r.Mu = r.Lambda*factor, r.Mu*factor
+			mu *= math.Exp(jump / math.Sqrt(gaps))
 		case RateRatio:
-			r.Lambda = r.Mu * shiftLogit(r.Lambda/r.Mu, jump)
+			kappa = shiftLogit(kappa, jump)
 		default:
-			r.R = shiftLogit(r.R, jump/math.Sqrt(float64(gaps)))
+			r = shiftLogit(r, 1.5*jump/math.Sqrt(gaps))
+			factor := (1 - r) / (1 - c.rates.R)
+			mu, kappa = mu/factor, shiftLogit(kappa, math.Log(factor))
 		}
-		proposed := logTarget(r)
-		if c.count(move, r.params(1).Check() == nil && c.accept(proposed-current)) {
-			c.rates, current = r, proposed
+		proposal := Rates{kappa * mu, mu, r}
+		proposed := logTarget(proposal)
+		if c.count(move, proposal.params(1).Check() == nil && c.accept(proposed-current)) {
+			c.rates, current = proposal, proposed
 		}
 	}
 	for e := range c.edges {
