@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,10 +77,10 @@ func (s *Session) checkNames(ctx context.Context, call *Call) error {
 				continue
 			}
 			hint := nearest.Hint(name, stored)
-			if hint == "" {
-				hint = "; `credence status` shows what is loaded and computed"
+			if hint == "" && param == "method" {
+				hint = "; " + s.whatToCompute(ctx)
 			}
-			return fmt.Errorf("the database has no %s %q%s", param, name, hint)
+			return fmt.Errorf("the database has no %s %q%s", param, name, cmp.Or(hint, "; `credence query families` lists them"))
 		}
 	}
 	return nil
@@ -87,17 +88,17 @@ func (s *Session) checkNames(ctx context.Context, call *Call) error {
 
 // WhyEmpty says what to run when a named question has no rows.
 func (s *Session) WhyEmpty(ctx context.Context, call *Call) string {
-	none := func(param string) bool {
-		names, err := s.StoredNames(ctx, param)
-		return err == nil && len(names) == 0
-	}
-	switch {
-	case none("family"):
+	families, err := s.StoredNames(ctx, "family")
+	if err == nil && len(families) == 0 {
 		return "no rows: nothing is loaded yet; start with `credence ingest`"
-	case call.Question.IfEmpty != "":
-		return "no rows: " + call.Question.IfEmpty
-	case none("method"):
-		return "no rows: nothing is computed yet; run `credence compute pairwise`"
 	}
-	return "no rows: widen the parameters, or run `credence status` to see what `credence compute` has yet to do"
+	return "no rows: " + cmp.Or(call.Question.IfEmpty, s.whatToCompute(ctx))
+}
+
+func (s *Session) whatToCompute(ctx context.Context) string {
+	methods, err := s.StoredNames(ctx, "method")
+	if err == nil && !slices.ContainsFunc(methods, func(method string) bool { return method != "reference" }) {
+		return "no alignments are computed yet; run `credence compute pairwise`"
+	}
+	return "check the parameters against `credence status`, which shows what is loaded and computed"
 }

@@ -107,14 +107,20 @@ func (f *queryFlags) run(ctx context.Context, env *environment, words []string) 
 
 func (f *queryFlags) answer(ctx context.Context, env *environment, session *query.Session, call *query.Call, options tabular.Options) error {
 	var rows int
-	err := env.writeOutput(f.output.path, func(w io.Writer) (err error) {
+	write := func(w io.Writer) (err error) {
 		series := tabular.Series{To: w, Options: options}
 		rows, err = session.Run(ctx, call, series.Write)
 		if err == nil && series.Written == 0 && f.output.path != "" {
 			return fmt.Errorf("the SQL ran but gave no table, so %s was not written", f.output.path)
 		}
 		return err
-	})
+	}
+	var err error
+	if f.output.path == "" {
+		err = write(env.stdout) // so that each result is out before a later statement can fail
+	} else {
+		err = env.writeOutput(f.output.path, write)
+	}
 	if err == nil && rows == 0 && call.Question.Name != "" {
 		env.warn("%s", session.WhyEmpty(ctx, call))
 	}
