@@ -2,11 +2,13 @@ package compute
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"credence/compute/structalign"
+	"credence/internal/align"
 	"credence/internal/english"
 	"credence/schema"
 )
@@ -16,6 +18,9 @@ import (
 var Structure = &Stage{Name: "structure", Version: 1, Plan: planStructure}
 
 func planStructure(ctx context.Context, db *schema.DB, request Request) ([]Unit, error) {
+	if request.Collection.Kind == schema.Pairs {
+		return planStructurePairs(ctx, db, request.Collection)
+	}
 	families, err := request.Covers(ctx, db, schema.Family)
 	if err != nil {
 		return nil, err
@@ -67,6 +72,59 @@ func alignFamily(ctx context.Context, db *schema.DB, work *Work, family schema.C
 			return err
 		}
 		if err := w.AddMSAPairs(msa, nil); err != nil {
+			return err
+		}
+		return w.Close()
+	})
+}
+
+func planStructurePairs(ctx context.Context, db *schema.DB, list schema.Collection) ([]Unit, error) {
+	type row struct {
+		target, template schema.Protein // without their residues, which only a unit that runs needs
+		cells            float64
+	}
+	rows, err := schema.Select(ctx, db, func(r *row) schema.Fields {
+		return schema.Fields{&r.target.ID, &r.target.Name, &r.target.Hash, &r.template.ID, &r.template.Name, &r.template.Hash, &r.cells}
+	}, `SELECT a.id, a.name, a.hash, b.id, b.name, b.hash, a.length * b.length
+	    FROM pair JOIN protein a ON a.id = target_id JOIN protein b ON b.id = template_id
+	    WHERE pair.collection_id = ? ORDER BY a.name, b.name`, list.ID)
+	units := make([]Unit, len(rows))
+	for k, r := range rows {
+		units[k] = Unit{
+			Collection: list, Item: schema.ListedPair{Target: &r.target, Template: &r.template}.Item(),
+			InputHash: schema.Hash(r.target.Hash, r.template.Hash), Cost: r.cells,
+			Run: func(ctx context.Context, work *Work) error {
+				return alignListedPair(ctx, db, work, r.target.ID, r.template.ID)
+			},
+		}
+	}
+	return units, err
+}
+
+func alignListedPair(ctx context.Context, db *schema.DB, work *Work, targetID, templateID int64) error {
+	var pair [2]*schema.Protein
+	for side, id := range []int64{targetID, templateID} {
+		p, err := schema.LoadProtein(ctx, db, id)
+		if err != nil {
+			return err
+		}
+		if pair[side] = p; p.Trace == nil {
+			return fmt.Errorf("%s has no coordinates", p.Name)
+		}
+	}
+	var found structalign.Alignment
+	var err error
+	for found, err = range Parts(ctx, work, 1, func(int) (structalign.Alignment, error) { return structalign.Pair(pair[0].Trace, pair[1].Trace) }) {
+		if err != nil {
+			return err
+		}
+	}
+	return work.Commit(ctx, func(tx *schema.Tx, result *schema.Result) error {
+		w, err := tx.NewOutput(result, schema.Output{Method: result.Method("structure"), Predicts: schema.FromPartner, OneSided: true})
+		if err != nil {
+			return err
+		}
+		if _, err := w.Add(&schema.Alignment{A: pair[0], B: pair[1], Matches: align.Unscored(found.Pairs)}); err != nil {
 			return err
 		}
 		return w.Close()

@@ -31,7 +31,7 @@ credence query quality`,
 	long: true,
 	define: func(flags *pflag.FlagSet) action {
 		method := flags.String("method", "", "only this `METHOD`")
-		request := (&requestFlags{}).withFamilies(flags)
+		request := (&requestFlags{run: defineRunFlags(flags)}).withFamilies(flags)
 		return func(ctx context.Context, env *environment, _ []string) error {
 			return env.request(ctx, request, wish{stage: compute.Geometry, settings: "{}", subject: *method, collections: request.holding(*method)})
 		}

@@ -20,7 +20,7 @@ covers every family, also those added later.`,
 credence compute structure --pairs test-similar`,
 	long: true,
 	define: func(flags *pflag.FlagSet) action {
-		request := (&requestFlags{}).withFamilies(flags)
+		request := (&requestFlags{run: defineRunFlags(flags)}).withFamilies(flags)
 		list := flags.String("pairs", "", "align the pair list `NAME`")
 		return func(ctx context.Context, env *environment, _ []string) error {
 			w := wish{stage: compute.Structure, settings: "{}"}
