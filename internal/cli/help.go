@@ -42,7 +42,9 @@ func (c *command) writeHelp(w io.Writer) error {
 		}
 	}
 	flags, _ := c.flagSet(&environment{})
-	fmt.Fprintf(&b, "\nFlags:\n%s\nExamples:\n  %s\n", flags.FlagUsagesWrapped(100), strings.ReplaceAll(c.examples, "\n", "\n  "))
+	const boolValue = "[=true|false]" // pflag's note on every switch
+	usages := strings.ReplaceAll(flags.FlagUsagesWrapped(110), boolValue, strings.Repeat(" ", len(boolValue)))
+	fmt.Fprintf(&b, "\nFlags:\n%s\nExamples:\n  %s\n", usages, strings.ReplaceAll(c.examples, "\n", "\n  "))
 	_, err := io.WriteString(w, b.String())
 	return err
 }
