@@ -1,0 +1,59 @@
+package schema
+
+import (
+	"math"
+	"reflect"
+	"testing"
+
+	"gonum.org/v1/gonum/spatial/r3"
+	"pgregory.net/rapid"
+
+	"credence/internal/protein"
+)
+
+func TestAtomsSurvivePacking(t *testing.T) {
+	coordinate := rapid.Map(rapid.IntRange(-9_999_999, 9_999_999), func(v int) float64 { return float64(v) / 1000 })
+	atom := rapid.Custom(func(t *rapid.T) protein.Atom {
+		return protein.Atom{
+			Name: rapid.SampledFrom([]string{"N", "CA", "OG1", "O5'"}).Draw(t, "name"),
+			Pos:  r3.Vec{X: coordinate.Draw(t, "x"), Y: coordinate.Draw(t, "y"), Z: coordinate.Draw(t, "z")},
+		}
+	})
+	residue := rapid.Custom(func(t *rapid.T) protein.Residue {
+		r := protein.Residue{AA: 'A', Break: rapid.Bool().Draw(t, "break")}
+		if rapid.Bool().Draw(t, "observed") {
+			r.Number = protein.Number{Seq: rapid.IntRange(-999, 99999).Draw(t, "number"), Insertion: rapid.Byte().Draw(t, "code")}
+			r.Atoms = rapid.SliceOfN(atom, 1, 5).Draw(t, "atoms")
+		}
+		return r
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		chain := protein.Chain{Residues: rapid.SliceOfN(residue, 1, 20).Draw(t, "residues")}
+		got, err := unpackAtoms(chain.Sequence(), packAtoms(chain), false)
+		if err != nil || !reflect.DeepEqual(got, chain.Residues) {
+			t.Fatalf("got %v, %v", got, err)
+		}
+	})
+}
+
+func FuzzUnpackAtoms(f *testing.F) {
+	f.Add(packAtoms(protein.Chain{Residues: []protein.Residue{{Atoms: []protein.Atom{{Name: "CA"}}}, {}}}))
+	f.Fuzz(func(t *testing.T, packed []byte) {
+		if residues, err := unpackAtoms("AG", packed, false); err == nil && len(residues) != 2 {
+			t.Errorf("%d residues", len(residues))
+		}
+	})
+}
+
+func TestPPMKeepsTheBin(t *testing.T) {
+	for percent := range 100 {
+		if got := slot(PPM(float64(percent)/100)) - 1; got != percent {
+			t.Errorf("%d%% falls into bin %d", percent, got)
+		}
+	}
+	for p, want := range map[float64]int64{0.0999999: 99_999, 1: million, 1.00001: million, -1e-9: 0, math.NaN(): noPPM} {
+		if got := PPM(p); got != want {
+			t.Errorf("PPM(%v) = %d, want %d", p, got, want)
+		}
+	}
+}
