@@ -1,15 +1,18 @@
 package homstrad_test
 
 import (
+	"bytes"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"credence/ingest/homstrad"
+	"credence/ingest/pir"
 	"credence/internal/align"
 	"credence/internal/protein"
 )
@@ -25,6 +28,26 @@ func medianDistance(a, b homstrad.Member) float64 {
 	}
 	slices.Sort(distances)
 	return distances[len(distances)/2]
+}
+
+// checkFirstNumbers compares each chain with a fact that matching never uses:
+// the first residue number in its member's title.
+func checkFirstNumbers(t *testing.T, f homstrad.Family) {
+	t.Helper()
+	text, err := os.ReadFile(f.Path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ali, err := pir.Parse(bytes.NewReader(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, m := range f.Members {
+		want := strings.TrimSpace(strings.Split(ali.Entries[i].Title, ":")[2])
+		if got := m.Chain.Residues[0].Number.String(); got != want {
+			t.Errorf("%s/%s starts at residue %s, want %s", f.Name, m.Name, got, want)
+		}
+	}
 }
 
 func TestRelease(t *testing.T) {
@@ -64,6 +87,7 @@ func TestRelease(t *testing.T) {
 		switch f.Frame {
 		case homstrad.Superposed:
 			got.superposed++
+			checkFirstNumbers(t, f)
 		case homstrad.Separate:
 			got.separate++
 		}
