@@ -294,7 +294,10 @@ func FuzzFamily(f *testing.F) {
 	f.Fuzz(func(t *testing.T, ali, tem, sup, atm string) {
 		files := folder{"f/f.ali": ali, "f/f.tem": tem, "f/f-sup.pdb": sup, "f/a.atm": atm}
 		maps.DeleteFunc(files, func(_, text string) bool { return text == "" })
-		for family := range files.open(".").Families(1) {
+		for family, err := range files.open(".").Families(1) {
+			if (err == nil) != (len(family.Members) > 0) {
+				t.Fatalf("%d members with the error %v", len(family.Members), err)
+			}
 			for _, m := range family.Members {
 				sequence := m.Chain.Sequence()
 				if strings.ReplaceAll(m.Row, "-", "") != sequence || len(m.Row) != len(family.Members[0].Row) ||

@@ -164,9 +164,9 @@ func TestMapIsOrderedAndBounded(t *testing.T) {
 		}
 	}
 	want := 0
-	for got := range source.Map(numbers, 2, func(i int) (int, error) { parsed.Add(1); return i, nil }) {
-		if got != want {
-			t.Fatalf("got %d, want %d", got, want)
+	for got, err := range source.Map(numbers, 2, func(i int) (int, error) { parsed.Add(1); return i, nil }) {
+		if got != want || err != nil {
+			t.Fatalf("got %d, %v; want %d", got, err, want)
 		}
 		if want++; want == 1000 {
 			break
