@@ -39,16 +39,17 @@ func pow2(e int) float64 {
 	return math.Float64frombits(uint64(e+1023) << 52)
 }
 
-// gather brings the values of Match, Delete and Insert to one exponent.
-func gather(m float64, mExp int, d float64, dExp int, i float64, iExp int) wide {
+// set brings the values of Match, Delete and Insert to one exponent.
+func (w *wide) set(m float64, mExp int, d float64, dExp int, i float64, iExp int) {
 	top := max(mExp, dExp, iExp)
 	m, d, i = m*pow2(mExp-top), d*pow2(dExp-top), i*pow2(iExp-top)
 	if m+d+i == 0 {
-		return wideZero
+		*w = wideZero
+		return
 	}
 	shift := int(math.Float64bits(m+d+i)>>52) - 1023
 	scale := pow2(-shift)
-	return wide{[4]float64{m * scale, d * scale, i * scale}, top + shift}
+	w.v[Match], w.v[Delete], w.v[Insert], w.v[Start], w.exp = m*scale, d*scale, i*scale, 0, top+shift
 }
 
 // into sums the steps from a Forward cell into one state.
@@ -87,7 +88,7 @@ func (p *problem) plainForward(i int, s span, above, row *plainRow) {
 		if i > 0 && j > 0 {
 			match = p.into(Match, diagonal) * p.odds[p.a[i-1]][p.b[j-1]]
 		}
-		row.cells[k] = gather(match, diagonal.exp, p.into(Delete, up), up.exp, p.into(Insert, left), left.exp)
+		row.cells[k].set(match, diagonal.exp, p.into(Delete, up), up.exp, p.into(Insert, left), left.exp)
 	}
 }
 
@@ -104,6 +105,7 @@ type plainPass struct {
 // stretch is how many rows of Forward are recomputed from each one that is kept.
 const stretch = 64
 
+// plainExpect fills out, and posterior unless it is nil. posterior must hold zeros.
 func (p *problem) plainExpect(b band, out *expectation, posterior []float64) {
 	n := len(p.a)
 	*out = expectation{entered: resize(out.entered, n+1)}
@@ -150,19 +152,22 @@ func (p *plainPass) backward(i int, s span, forward, below, row *plainRow) {
 			if i < n && j < m {
 				match = diagonal.v[Match] * p.odds[p.a[i]][p.b[j]]
 			}
-			next = gather(match, diagonal.exp, down.v[Delete], down.exp, right.v[Insert], right.exp)
+			next.set(match, diagonal.exp, down.v[Delete], down.exp, right.v[Insert], right.exp)
 		}
 		f, cell := &forward.cells[k], &row.cells[k]
-		weight := pow2(min(f.exp+next.exp-p.totalExp, 1023)) / p.total
-		if weight < negligible*negligible {
-			weight = 0 // keeps the products below clear of denormals
-		}
-		*cell = wide{exp: next.exp}
+		cell.exp = next.exp
 		for from := range cell.v {
+			step := &p.step[from]
+			cell.v[from] = step[Match]*next.v[Match] + step[Delete]*next.v[Delete] + step[Insert]*next.v[Insert] + step[End]*next.v[End]
+		}
+		weight := pow2(min(f.exp+next.exp-p.totalExp, 1023))
+		if weight < negligible*negligible*p.total {
+			continue
+		}
+		weight /= p.total
+		for from := range f.v {
 			for to := range next.v {
-				onward := p.step[from][to] * next.v[to]
-				cell.v[from] += onward
-				p.out.steps[from][to] += f.v[from] * onward * weight
+				p.out.steps[from][to] += f.v[from] * p.step[from][to] * next.v[to] * weight
 			}
 		}
 		matched := f.v[Match] * cell.v[Match] * weight
