@@ -81,6 +81,9 @@ func (al *Aligner) begin(a, b []uint8) error {
 	if code := max(slices.Max(a), slices.Max(b)); code > protein.Unknown {
 		return fmt.Errorf("%d is not a residue code", code)
 	}
+	if len(a)*len(b) < keptCells/2 {
+		al.release()
+	}
 	al.pairs++
 	al.problem.a, al.problem.b = a, b
 	al.band = resize(al.band, len(a)+1)
@@ -88,6 +91,8 @@ func (al *Aligner) begin(a, b []uint8) error {
 	return nil
 }
 
+// release lets go of a large pair's memory: after Align, or when a small pair
+// follows. Fit leaves it for the Align that usually comes next.
 func (al *Aligner) release() {
 	if l := &al.lattice; max(cap(l.match), cap(l.profile)) > keptCells {
 		*l = newLattice(l.kernels)

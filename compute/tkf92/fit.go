@@ -43,7 +43,6 @@ func (al *Aligner) Fit(a, b []uint8) (Fit, error) {
 	if err := al.begin(a, b); err != nil {
 		return Fit{}, err
 	}
-	defer al.release()
 	s := search{Aligner: al, n: len(a), m: len(b)}
 	al.band.diagonal(s.m, 16+min(s.n, s.m)/12)
 	best := s.climb(s.typicalStart(), math.Inf(-1))

@@ -51,7 +51,9 @@ type rowScale struct {
 func (l *lattice) prepare(p *problem, cells int, table *subst.Table) {
 	l.width = paddedWidth(len(p.b))
 	l.x, l.y = resize(l.x, l.width+2*lanes), resize(l.y, l.width)
-	l.match, l.del = resize(l.match, cells), resize(l.del, cells)
+	// Room for the whole matrix at once, since a band that grew would leave garbage behind.
+	whole := (len(p.a) + 1) * l.width
+	l.match, l.del = resize(l.match, whole)[:cells], resize(l.del, whole)[:cells]
 	l.profile = resize(l.profile, len(table)*l.width)
 	for code := range table {
 		row, values := l.profile[code*l.width:][:l.width], &table[code]
