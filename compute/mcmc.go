@@ -15,8 +15,6 @@ import (
 // methods mpd and bayesian. Its settings are [MCMCSettings].
 var MCMC = &Stage{Name: "mcmc", Version: 1, Plan: planMCMC, PerCollection: true, Extends: extendsMCMC, Unordered: true}
 
-func init() { stages = append(stages, MCMC) }
-
 // MCMCSettings are the settings of [MCMC].
 type MCMCSettings struct {
 	Substitution

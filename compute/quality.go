@@ -14,9 +14,6 @@ import (
 // It has no settings.
 var Geometry = &Stage{Name: "geometry", Version: 1, Plan: planGeometry, Derived: true}
 
-// In this order, so that one `credence compute` also grades what the other two store.
-func init() { stages = append(stages, Structure, Confidence, Geometry) }
-
 func planGeometry(ctx context.Context, db *schema.DB, request Request) ([]Unit, error) {
 	subjects, err := request.subjects(ctx, db)
 	units := make([]Unit, len(subjects))

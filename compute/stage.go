@@ -50,8 +50,14 @@ func (u Unit) Name() string {
 	return u.Collection.Name + " " + u.Item
 }
 
-// stages lists every stage, in the order that they run.
-var stages = []*Stage{Pairwise}
+// stages lists every stage, in the order that they run: each may read the results of those before it.
+var stages = []*Stage{
+	Pairwise,
+	MCMC,
+	Structure,
+	Confidence,
+	Geometry,
+}
 
 func stageNamed(name string) (*Stage, error) {
 	for _, s := range stages {

@@ -50,12 +50,38 @@ type action func(ctx context.Context, env *environment, args []string) error
 var commands []*command
 
 func init() {
-	commands = slices.Concat(
-		[]*command{demoCommand, ingestCommand, ingestHomstradCommand, computeCommand, computePairwiseCommand},
-		[]*command{queryCommand, shellCommand, statusCommand, checkCommand, mergeCommand},
-		removeCommands,
-		[]*command{completionCommand},
-	)
+	commands = slices.Concat([]*command{
+		demoCommand,
+
+		ingestCommand,
+		ingestHomstradCommand,
+		ingestFamilyCommand,
+		ingestStructuresCommand,
+		ingestSequencesCommand,
+		ingestProfilesCommand,
+		ingestPairsCommand,
+		ingestAlignmentsCommand,
+		ingestTableCommand,
+
+		computeCommand,
+		computePairwiseCommand,
+		computeMCMCCommand,
+		computeStructureCommand,
+		computeConfidenceCommand,
+		computeGeometryCommand,
+
+		queryCommand,
+		shellCommand,
+
+		exportCommand,
+		exportAlignmentCommand,
+		exportStructuresCommand,
+
+		statusCommand,
+		checkCommand,
+		mergeCommand,
+		completionCommand,
+	}, removeCommands)
 }
 
 // misuseError is a fault in the command line, not in the data.

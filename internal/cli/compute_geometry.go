@@ -14,10 +14,6 @@ import (
 	"credence/schema"
 )
 
-func init() {
-	commands = append(commands, computeConfidenceCommand, computeStructureCommand, computeGeometryCommand)
-}
-
 var computeGeometryCommand = &command{
 	name:    "compute geometry",
 	summary: "Grade stored alignments by RMSD, TM-score, GDT and lDDT",

@@ -11,8 +11,6 @@ import (
 	"credence/schema"
 )
 
-func init() { commands = append(commands, computeMCMCCommand) }
-
 var computeMCMCCommand = &command{
 	name:    "compute mcmc",
 	summary: "Sample each family's multiple alignment, tree and indel rates",

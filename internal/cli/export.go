@@ -14,10 +14,6 @@ import (
 	"credence/schema"
 )
 
-func init() {
-	commands = append(commands, exportCommand, exportAlignmentCommand, exportStructuresCommand)
-}
-
 var exportCommand = &command{
 	name:    "export",
 	summary: "Write stored results in the formats of other programs",

@@ -8,11 +8,6 @@ import (
 	"credence/ingest"
 )
 
-func init() {
-	commands = append(commands, ingestFamilyCommand, ingestStructuresCommand, ingestSequencesCommand,
-		ingestProfilesCommand, ingestPairsCommand, ingestAlignmentsCommand, ingestTableCommand)
-}
-
 var ingestStructuresCommand = &command{
 	name:    "ingest structures",
 	args:    "PATH... --into COLLECTION",
