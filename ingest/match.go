@@ -66,14 +66,14 @@ func assign(rows []msa.Row, candidates []candidate) []int {
 	return to
 }
 
-// shareWord spares most strangers an alignment.
+// shareWord spares most strangers an alignment. Short sequences get one anyway.
 func shareWord(a, b string) bool {
 	for at := 0; at+anchorLength <= len(a); at += anchorLength {
 		if strings.Contains(b, a[at:at+anchorLength]) {
 			return true
 		}
 	}
-	return false
+	return min(len(a), len(b)) < 4*anchorLength
 }
 
 // mostly reports whether sequences alone show a and b to be one protein, of
