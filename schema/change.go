@@ -79,8 +79,8 @@ func (tx *Tx) Delete(d Dependents) error {
 }
 
 // Change deletes the dependents of an input and then has change alter it.
-// Imported alignments cannot be computed again, so each is put back and graded
-// afresh, unless change stored one in its place or altered one of its sequences.
+// Imported alignments and posteriors cannot be computed again, so each is put back and
+// graded afresh, unless change stored one in its place or altered one of its sequences.
 // Change returns the methods of those that were lost that way.
 func (tx *Tx) Change(d Dependents, change func() error) (lost []string, err error) {
 	imports, err := tx.liftImports(d)
@@ -148,7 +148,12 @@ func (tx *Tx) lift(r Result, o StoredOutput) (*lifted, error) {
 		if err != nil {
 			return nil, err
 		}
-		l.alignments = append(l.alignments, &Alignment{A: s.A, B: s.B, Matches: matches})
+		posteriors, err := Select(tx.ctx, tx, func(m *align.Match) Fields { return Fields{&m.I, &m.J, &m.Posterior} },
+			`SELECT i - 1, j - 1, ppm / 1e6 FROM pair_posterior WHERE alignment_id = ? ORDER BY i, j`, s.ID)
+		if err != nil {
+			return nil, err
+		}
+		l.alignments = append(l.alignments, &Alignment{A: s.A, B: s.B, Matches: matches, Posteriors: posteriors})
 	}
 	l.msa, err = LoadMSA(tx.ctx, tx, o.ID)
 	return l, err
@@ -202,9 +207,8 @@ func (tx *Tx) refresh(l *lifted) (bool, error) {
 		a.A, a.B = now[a.A.ID], now[a.B.ID]
 		if a.A.CollectionID == l.result.CollectionID && a.A.Position > a.B.Position {
 			a.A, a.B = a.B, a.A
-			for k, m := range a.Matches {
-				a.Matches[k].Pair = align.Pair{I: m.J, J: m.I}
-			}
+			transpose(a.Matches)
+			transpose(a.Posteriors)
 		}
 	}
 	if l.msa == nil {
@@ -223,4 +227,12 @@ func (tx *Tx) refresh(l *lifted) (bool, error) {
 		l.msa.Rows[m] = rows[member]
 	}
 	return true, nil
+}
+
+// transpose swaps the two proteins of some matches, and keeps them in order of I and J.
+func transpose(matches []align.Match) {
+	for k, m := range matches {
+		matches[k].Pair = align.Pair{I: m.J, J: m.I}
+	}
+	slices.SortFunc(matches, func(a, b align.Match) int { return cmp.Or(a.I-b.I, a.J-b.J) })
 }
