@@ -22,7 +22,8 @@ var fileChecks = []string{
 	 FROM output o JOIN result r ON r.id = o.result_id JOIN collection c ON c.id = o.collection_id
 	 WHERE c.kind = 'family' AND (r.stage IN ('pairwise', 'mcmc') OR o.method = 'reference')
 	   AND (SELECT count(*) FROM alignment WHERE output_id = o.id) <>
-	       (SELECT count(*) * (count(*) - 1) / 2 FROM protein WHERE collection_id = c.id)`,
+	       (SELECT count(*) * (count(*) - 1) / 2 FROM protein p WHERE collection_id = c.id
+	          AND (o.method <> 'reference' OR p.id IN (SELECT protein_id FROM msa_row WHERE output_id = o.id)))`,
 }
 
 // Check returns every fault that it finds in the file, by SQLite's rules and by
