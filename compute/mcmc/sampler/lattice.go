@@ -1,6 +1,7 @@
 package sampler
 
 import (
+	"credence/compute/mcmc/forward"
 	"credence/compute/mcmc/partial"
 	"credence/compute/tkf92"
 )
@@ -18,41 +19,25 @@ type window struct {
 // to Y and Z, and folds the step to X into the cells.
 type lattice struct {
 	x, y, z   *tkf92.Transitions
-	character float64           // the weight of a character of V
-	looped    tkf92.Transitions // x, with any number of characters of V alone in between
+	character float64 // the weight of a character of V
+	steps     forward.Steps
 
 	tracks []track
-	first  []int     // row j has tracks[first[j]:first[j+1]]; row 0 is before the window
-	odds   []float32 // of matching each row with each character of X
-	cells  []cell    // not yet given to a track
-	arena  []cell
-	zeros  []cell
-	merged [2][]cell
-}
-
-// cell is the Forward weight after some characters of X, times the probability
-// of each next step to X. Nothing can be matched after the last character, so
-// there the first entry serves for the end of the sequences.
-type cell struct{ both, near, far float64 }
-
-func (c *cell) toward(next step) float64 {
-	switch next {
-	case nearOnly:
-		return c.near
-	case farOnly:
-		return c.far
-	}
-	return c.both
+	first  []int           // row j has the tracks from first[j] up to first[j+1]; row 0 is before the window
+	width  int             // blocks in a track
+	cells  []forward.Block // of all tracks, end to end
+	odds   []float32       // of matching each row with each character of X, padded to whole blocks
+	spare  []forward.Block // a track of zeros, and two for sums
+	scan   forward.Row
 }
 
 // track is one row of cells, given the last steps to Y and Z.
 type track struct {
 	y, z   step
-	cells  []cell
+	target uint8   // the track of the next row that bypass leads to, counted within that row
 	onward float64 // weight of a character of V in the next row
 	aside  float64 // weight of a character of V that neither Y nor Z shares
 	bypass float64 // weight of the next row as an insertion, without V
-	target int     // the track of the next row that bypass leads to
 }
 
 // The first two tracks of every row. The others bypassed V.
@@ -68,59 +53,70 @@ const rescaleEvery = 16
 
 func (l *lattice) setModel(x, y, z *tkf92.Transitions, character float64) {
 	l.x, l.y, l.z, l.character = x, y, z, character
-	// A run of characters that V alone holds is a geometric series.
-	alone := y[nearOnly][nearOnly] * z[nearOnly][nearOnly] * character
-	runs := alone / (1 - alone*x[nearOnly][nearOnly])
-	for from := range x {
-		for to := range x[from] {
-			l.looped[from][to] = x[from][to] + x[from][nearOnly]*runs*x[nearOnly][to]
-		}
-	}
+	l.steps.Set(x, y[nearOnly][nearOnly]*z[nearOnly][nearOnly]*character)
 }
 
-func (l *lattice) row(j int) []track { return l.tracks[l.first[j]:l.first[j+1]] }
+// blocks returns the cells of the tracks from one up to another.
+func (l *lattice) blocks(from, to int) []forward.Block { return l.cells[from*l.width : to*l.width] }
+
+// at returns the Forward weight on track t after i characters of X, times the
+// probability of a next step to X. Nothing can be matched after the last character,
+// so there the entry for a match serves for the end of the sequences.
+func (l *lattice) at(t, i int, next step) float64 {
+	if next == terminus {
+		next = both
+	}
+	return l.cells[t*l.width+int(uint(i)/forward.Lanes)][next][uint(i)%forward.Lanes]
+}
 
 // open adds a track to the last row. Its cells may hold anything.
-func (l *lattice) open(y, z step, width int) {
-	if len(l.cells) < width {
-		l.arena = make([]cell, 2*len(l.arena)+64*width)
-		l.cells = l.arena
-	}
+func (l *lattice) open(y, z step) {
 	l.tracks = l.tracks[:len(l.tracks)+1]
 	t := &l.tracks[len(l.tracks)-1]
-	t.y, t.z, t.cells, t.bypass = y, z, l.cells[:width], 0
+	t.y, t.z, t.bypass = y, z, 0
 	t.aside = l.y[y&3][nearOnly] * l.z[z&3][nearOnly] * l.character
-	l.cells = l.cells[width:]
 }
 
 // fill runs the Forward algorithm. It reports false if the total weight is out of
 // range, which depends on the window and not on the paths now in it.
 func (l *lattice) fill(w *window) bool {
-	m := len(w.messages)
-	l.tracks, l.first = resize(l.tracks, maxTracks*(len(w.rows)+1))[:0], append(l.first[:0], 0)
-	l.cells, l.zeros = l.arena, resize(l.zeros, m+1)
-	l.odds = resize(l.odds, (len(w.rows)+1)*m)
-	clear(l.odds[:m])
+	m, rows := len(w.messages), len(w.rows)+1
+	l.width = m/forward.Lanes + 1
+	l.tracks, l.first = resize(l.tracks, maxTracks*rows)[:0], append(l.first[:0], 0)
+	l.cells, l.spare = resize(l.cells, maxTracks*rows*l.width), resize(l.spare, 3*l.width)
+	stride := l.width * forward.Lanes
+	l.odds = resize(l.odds, rows*stride)
+	clear(l.odds)
+	clear(l.spare)
 
-	l.open(w.before[1], w.before[2], m+1)
-	l.open(nearOnly, nearOnly, m+1)
+	// The paths enter row 0 as if by a loss from above, which goes on as the step before the window does.
+	l.open(w.before[1], w.before[2])
+	l.open(nearOnly, nearOnly)
 	l.first = append(l.first, len(l.tracks))
-	l.scan(l.row(0), l.zeros, l.zeros, 0, 0, l.odds[:m], &l.x[w.before[0]], w.after[0] == terminus)
-	for j := range w.rows {
-		odds := l.odds[(j+1)*m : (j+2)*m]
-		partial.Dots(odds, &w.profiles[j], w.messages)
-		l.advance(j, w.rows[j], odds, w.after[0] == terminus)
+	entry := l.spare[l.width : 2*l.width]
+	entry[0][nearOnly][0] = 1
+	l.scan.Above, l.scan.AboveWeights, l.scan.Odds = [2][]forward.Block{entry, entry}, [2]float64{1, 0}, l.odds[:stride]
+	l.steps.SetLoss(&l.x[w.before[0]])
+	l.scanRow(0, w)
+	l.steps.SetLoss(&l.x[nearOnly])
+
+	for j, nodes := range w.rows {
+		l.scan.Odds = l.odds[(j+1)*stride : (j+2)*stride]
+		partial.Dots(l.scan.Odds, &w.profiles[j], w.messages)
+		l.advance(j, nodes, m)
+		l.scanRow(j+1, w)
 	}
 	total := l.total(w)
 	return total > 1e-280 && total < 1e280
 }
 
-// advance computes row j+1, which holds the given nodes, from row j.
-func (l *lattice) advance(j int, nodes column, odds []float32, ends bool) {
-	previous, width := l.row(j), len(odds)+1
+// advance opens row j+1, which holds the given nodes, and fills the tracks that bypass V.
+func (l *lattice) advance(j int, nodes column, last int) {
+	above, row := l.first[j], l.first[j+1]
+	previous := l.tracks[above:row]
 	scale := 1.0
 	if j%rescaleEvery == rescaleEvery-1 {
-		scale = 1 / largest(previous)
+		scale = 1 / l.largest(j, last)
 	}
 	y, z := both, both
 	switch nodes {
@@ -129,122 +125,93 @@ func (l *lattice) advance(j int, nodes column, odds []float32, ends bool) {
 	case nodeZ:
 		y = nearOnly
 	}
-	l.open(y, z, width)
-	l.open(nearOnly, nearOnly, width)
+	l.open(y, z)
+	l.open(nearOnly, nearOnly)
+	var weights [maxTracks]float64
 	for k := range previous {
 		t := &previous[k]
 		t.onward = l.y[t.y&3][y] * l.z[t.z&3][z] * l.character * scale
+		weights[k] = t.onward
 		switch {
 		case nodes == nodeZ:
-			l.bypass(t, t.y, farOnly, l.z[t.z][farOnly]*scale)
+			l.bypass(t, row, t.y, farOnly, l.z[t.z][farOnly]*scale)
 		case nodes == nodeY && t.z != farOnly: // insertions of Y come before those of Z
-			l.bypass(t, farOnly, t.z, l.y[t.y][farOnly]*scale)
+			l.bypass(t, row, farOnly, t.z, l.y[t.y][farOnly]*scale)
 		}
 	}
 	l.first = append(l.first, len(l.tracks))
-	rest, weight := previous[asideTrack].cells, previous[asideTrack].onward
+
+	l.scan.Above[0], l.scan.AboveWeights[0] = l.blocks(above, above+1), weights[rowTrack]
+	l.scan.Above[1], l.scan.AboveWeights[1] = l.blocks(above+asideTrack, row), weights[asideTrack]
 	if len(previous) > bypassTracks {
-		l.merged[0] = append(l.merged[0][:0], l.zeros...)
-		for k := asideTrack; k < len(previous); k++ {
-			addScaled(l.merged[0], previous[k].cells, previous[k].onward)
+		sum := l.spare[l.width : 2*l.width]
+		forward.Combine(sum, l.scan.Above[1], weights[asideTrack:len(previous)])
+		l.scan.Above[1], l.scan.AboveWeights[1] = sum, 1
+	}
+	for t := row + bypassTracks; t < len(l.tracks); t++ {
+		from, to := len(previous), 0
+		for k := range previous {
+			if weights[k] = 0; int(previous[k].target) == t-row && previous[k].bypass > 0 {
+				weights[k], from, to = previous[k].bypass, min(from, k), k+1
+			}
 		}
-		rest, weight = l.merged[0], 1
-	}
-	l.scan(l.row(j+1), previous[rowTrack].cells, rest, previous[rowTrack].onward, weight, odds, &[4]float64{}, ends)
-}
-
-// bypass carries a track into the row being opened, as an insertion in Y or Z.
-func (l *lattice) bypass(from *track, y, z step, weight float64) {
-	first := l.first[len(l.first)-1]
-	k := first + bypassTracks
-	for k < len(l.tracks) && (l.tracks[k].y != y || l.tracks[k].z != z) {
-		k++
-	}
-	if k == len(l.tracks) {
-		l.open(y, z, len(from.cells))
-		clear(l.tracks[k].cells)
-	}
-	from.bypass, from.target = weight, k-first
-	addScaled(l.tracks[k].cells, from.cells, weight)
-}
-
-// addScaled leaves out insertions of X, which never follow those of Y or Z.
-func addScaled(dst, src []cell, weight float64) {
-	src = src[:len(dst)]
-	for i := range dst {
-		dst[i].both += weight * src[i].both
-		dst[i].near += weight * src[i].near
+		from = min(from, to)
+		forward.Combine(l.blocks(t, t+1), l.blocks(above+from, row), weights[from:to])
 	}
 }
 
-func largest(row []track) float64 {
+// bypass leads a track into the row being opened, as an insertion in Y or Z.
+func (l *lattice) bypass(from *track, row int, y, z step, weight float64) {
+	t := row + bypassTracks
+	for t < len(l.tracks) && (l.tracks[t].y != y || l.tracks[t].z != z) {
+		t++
+	}
+	if t == len(l.tracks) {
+		l.open(y, z)
+	}
+	from.bypass, from.target = weight, uint8(t-row)
+}
+
+// largest returns the largest weight of row j up to a last cell.
+func (l *lattice) largest(j, last int) float64 {
 	top := 0.0
-	for k := range row {
-		for _, c := range row[k].cells {
-			if c.both > top {
-				top = c.both
+	for t := l.first[j]; t < l.first[j+1]; t++ {
+		for i := range last + 1 {
+			if weight := l.at(t, i, both); weight > top {
+				top = weight
 			}
 		}
 	}
 	return top
 }
 
-// scan fills the first two tracks of a row, given the others and the row above,
-// which is wa·a + wb·b. The paths enter the first cell of row 0 with the given steps.
-func (l *lattice) scan(row []track, a, b []cell, wa, wb float64, odds []float32, entry *[4]float64, ends bool) {
-	n := len(odds) + 1
-	bypassed := l.zeros
-	if len(row) > bypassTracks {
-		l.merged[1] = append(l.merged[1][:0], l.zeros...)
-		for k := bypassTracks; k < len(row); k++ {
-			addScaled(l.merged[1], row[k].cells, row[k].aside)
+// scanRow fills the first two tracks of row j, given its others and what l.scan has of the row above.
+func (l *lattice) scanRow(j int, w *window) {
+	row, end, s := l.first[j], l.first[j+1], &l.scan
+	s.Main, s.Side, s.Aside = l.blocks(row, row+1), l.blocks(row+1, row+2), l.tracks[row].aside
+	if s.Bypassed = l.spare[:l.width]; end > row+bypassTracks {
+		var weights [maxTracks]float64
+		for k := range end - row {
+			weights[k] = l.tracks[row+k].aside
 		}
-		bypassed = l.merged[1]
+		s.Bypassed = l.spare[2*l.width:]
+		forward.Combine(s.Bypassed, l.blocks(row+bypassTracks, end), weights[bypassTracks:end-row])
 	}
-	main, side := row[rowTrack].cells[:n], row[asideTrack].cells[:n]
-	a, b, bypassed = a[:n], b[:n], bypassed[:n]
-	x, y, wm, ws := *l.x, l.looped, row[rowTrack].aside, row[asideTrack].aside
-
-	// The weights of arriving by each step to X, on the main track and on the side track.
-	var match, insert, sideMatch, sideInsert float64
-	lose := wa*a[0].near + wb*b[0].near
-	p := cell{entry[both] + lose*x[nearOnly][both], entry[nearOnly] + lose*x[nearOnly][nearOnly], entry[farOnly] + lose*x[nearOnly][farOnly]}
-	sideLose := wm*p.near + bypassed[0].near
-	q := cell{sideLose * y[nearOnly][both], sideLose * y[nearOnly][nearOnly], sideLose * y[nearOnly][farOnly]}
-	main[0], side[0] = p, q
-	for i := 1; i < n; i++ {
-		match = float64(odds[i-1]) * (wa*a[i-1].both + wb*b[i-1].both)
-		lose = wa*a[i].near + wb*b[i].near
-		insert, sideInsert = p.far, q.far
-		sideMatch = wm*p.both + bypassed[i-1].both + ws*q.both
-		p.both = match*x[both][both] + lose*x[nearOnly][both] + insert*x[farOnly][both]
-		p.near = match*x[both][nearOnly] + lose*x[nearOnly][nearOnly] + insert*x[farOnly][nearOnly]
-		p.far = match*x[both][farOnly] + lose*x[nearOnly][farOnly] + insert*x[farOnly][farOnly]
-		sideLose = wm*p.near + bypassed[i].near
-		q.both = sideLose*y[nearOnly][both] + sideInsert*y[farOnly][both] + sideMatch*y[both][both]
-		q.near = sideLose*y[nearOnly][nearOnly] + sideInsert*y[farOnly][nearOnly] + sideMatch*y[both][nearOnly]
-		q.far = sideLose*y[nearOnly][farOnly] + sideInsert*y[farOnly][farOnly] + sideMatch*y[both][farOnly]
-		main[i], side[i] = p, q
-	}
-	if ends {
-		main[n-1].both = match*x[both][terminus] + lose*x[nearOnly][terminus] + insert*x[farOnly][terminus]
-		side[n-1].both = sideMatch*y[both][terminus] + sideLose*y[nearOnly][terminus] + sideInsert*y[farOnly][terminus]
-		if n == 1 {
-			main[0].both += entry[terminus]
-		}
+	forward.Scan(s, &l.steps)
+	if w.after[0] == terminus {
+		forward.End(s, &l.steps, len(w.messages))
 	}
 }
 
-// exit is the weight of leaving the window from a track of its last row.
-func (l *lattice) exit(t *track, w *window) float64 {
-	return t.cells[len(w.messages)].toward(w.after[0]) * l.y[t.y][w.after[1]] * l.z[t.z][w.after[2]]
+// exit is the weight of leaving the window from track t of its last row.
+func (l *lattice) exit(t int, w *window) float64 {
+	return l.at(t, len(w.messages), w.after[0]) * l.y[l.tracks[t].y][w.after[1]] * l.z[l.tracks[t].z][w.after[2]]
 }
 
 func (l *lattice) total(w *window) float64 {
 	var sum float64
-	last := l.row(len(w.rows))
-	for k := range last {
-		sum += l.exit(&last[k], w)
+	for t := l.first[len(w.rows)]; t < len(l.tracks); t++ {
+		sum += l.exit(t, w)
 	}
 	return sum
 }

@@ -23,7 +23,7 @@ const (
 	minWindow = 10
 	doubling  = 1.0 / 3
 	maxWindow = 32 * minWindow
-	// maxCells bounds the memory of a window, at 25 MB or so.
+	// maxCells bounds the memory of a window, at 50 MB or so.
 	maxCells = 1 << 18
 	// edgeShare is the share of realignments that keep the inner node's characters.
 	// They can cut a window anywhere, so they reach stretches where Y and Z share nothing.

@@ -3,6 +3,8 @@ package sampler
 import (
 	"math/rand/v2"
 	"slices"
+
+	"credence/compute/mcmc/forward"
 )
 
 // lottery picks one of a series of offers in proportion to their weights. If
@@ -24,22 +26,22 @@ func (l *lottery) offer(weight float64, candidate int, s step) bool {
 // draw appends to dst the columns of a path through the filled lattice, drawn by
 // stochastic traceback.
 func (l *lattice) draw(dst []column, w *window, rng *rand.Rand) []column {
-	start, m := len(dst), len(w.messages)
-	j, i, next := len(w.rows), m, w.after[0]
+	start := len(dst)
+	j, i, next := len(w.rows), len(w.messages), w.after[0]
 	pick := lottery{ticket: rng.Float64() * l.total(w)}
-	for k := range l.row(j) {
-		if pick.offer(l.exit(&l.row(j)[k], w), k, next) {
+	for t := l.first[j]; t < l.first[j+1]; t++ {
+		if pick.offer(l.exit(t, w), t, next) {
 			break
 		}
 	}
-	for k := pick.winner; j > 0 || i > 0 || k != rowTrack; k, next = pick.winner, pick.step {
-		row := l.row(j)
-		pick.ticket = rng.Float64() * row[k].cells[i].toward(next)
+	for t := pick.winner; t != rowTrack || i > 0; t, next = pick.winner, pick.step {
+		k := t - l.first[j]
+		pick.ticket = rng.Float64() * l.at(t, i, next)
 		switch k {
 		case rowTrack:
-			l.enterRow(&pick, j, i, m, next)
+			l.enterRow(&pick, j, i, next)
 		case asideTrack:
-			l.enterAside(&pick, row, i, next)
+			l.enterAside(&pick, j, i, next)
 		default:
 			l.enterBypass(&pick, j, k, i, next)
 			j--
@@ -65,42 +67,43 @@ func (l *lattice) draw(dst []column, w *window, rng *rand.Rand) []column {
 }
 
 // enterRow picks the way into cell i of the first track of row j.
-func (l *lattice) enterRow(pick *lottery, j, i, m int, next step) {
+func (l *lattice) enterRow(pick *lottery, j, i int, next step) {
+	row := l.first[j]
 	if j > 0 {
-		above := l.row(j - 1)
 		if i > 0 {
-			weight := float64(l.odds[j*m+i-1]) * l.x[both][next]
-			for k := range above {
-				if pick.offer(weight*above[k].onward*above[k].cells[i-1].both, k, both) {
+			weight := float64(l.odds[j*l.width*forward.Lanes+i-1]) * l.x[both][next]
+			for t := l.first[j-1]; t < row; t++ {
+				if pick.offer(weight*l.tracks[t].onward*l.at(t, i-1, both), t, both) {
 					return
 				}
 			}
 		}
-		for k := range above {
-			if pick.offer(l.x[nearOnly][next]*above[k].onward*above[k].cells[i].near, k, nearOnly) {
+		for t := l.first[j-1]; t < row; t++ {
+			if pick.offer(l.x[nearOnly][next]*l.tracks[t].onward*l.at(t, i, nearOnly), t, nearOnly) {
 				return
 			}
 		}
 	}
 	if i > 0 {
-		pick.offer(l.x[farOnly][next]*l.row(j)[rowTrack].cells[i-1].far, rowTrack, farOnly)
+		pick.offer(l.x[farOnly][next]*l.at(row, i-1, farOnly), row, farOnly)
 	}
 }
 
-// enterAside picks the way into cell i of the second track of a row.
-func (l *lattice) enterAside(pick *lottery, row []track, i int, next step) {
+// enterAside picks the way into cell i of the second track of row j.
+func (l *lattice) enterAside(pick *lottery, j, i int, next step) {
+	row, end := l.first[j], l.first[j+1]
 	if i > 0 {
-		for k := range row {
-			if pick.offer(l.x[both][next]*row[k].aside*row[k].cells[i-1].both, k, both) {
+		for t := row; t < end; t++ {
+			if pick.offer(l.x[both][next]*l.tracks[t].aside*l.at(t, i-1, both), t, both) {
 				return
 			}
 		}
-		if pick.offer(l.x[farOnly][next]*row[asideTrack].cells[i-1].far, asideTrack, farOnly) {
+		if pick.offer(l.x[farOnly][next]*l.at(row+asideTrack, i-1, farOnly), row+asideTrack, farOnly) {
 			return
 		}
 	}
-	for k := range row {
-		if pick.offer(l.x[nearOnly][next]*row[k].aside*row[k].cells[i].near, k, nearOnly) {
+	for t := row; t < end; t++ {
+		if pick.offer(l.x[nearOnly][next]*l.tracks[t].aside*l.at(t, i, nearOnly), t, nearOnly) {
 			return
 		}
 	}
@@ -108,9 +111,8 @@ func (l *lattice) enterAside(pick *lottery, row []track, i int, next step) {
 
 // enterBypass picks the way into cell i of another track of row j. The edge to X takes no step.
 func (l *lattice) enterBypass(pick *lottery, j, target, i int, next step) {
-	above := l.row(j - 1)
-	for k := range above {
-		if above[k].target == target && pick.offer(above[k].bypass*above[k].cells[i].toward(next), k, next) {
+	for t := l.first[j-1]; t < l.first[j]; t++ {
+		if above := &l.tracks[t]; int(above.target) == target && pick.offer(above.bypass*l.at(t, i, next), t, next) {
 			return
 		}
 	}

@@ -1,0 +1,23 @@
+//go:build !noasm
+
+package forward
+
+import "golang.org/x/sys/cpu"
+
+var vector = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+
+func scan(r *Row, s *Steps) {
+	if vector {
+		scanAVX2(r, s)
+	} else {
+		scanPlain(r, s)
+	}
+}
+
+func combine(dst, src []Block, weights []float64) {
+	if vector {
+		combineAVX2(dst, src, weights)
+	} else {
+		combinePlain(dst, src, weights)
+	}
+}

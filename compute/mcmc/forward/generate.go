@@ -1,0 +1,193 @@
+//go:build ignore
+
+// This program writes the AVX2 kernels of package forward.
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+const (
+	match, lose, insert = 0, 1, 2
+	vectorBytes         = 32
+	blockBytes          = 3 * vectorBytes
+)
+
+// Lane orders for VPERMPD.
+const (
+	oneBack  = 0b10_01_00_00
+	twoBack  = 0b01_00_00_00
+	lastLane = 0b11_11_11_11
+	rotate   = 0b10_01_00_11
+)
+
+func main() {
+	Package("credence/compute/mcmc/forward")
+	ConstraintExpr("!noasm")
+	scan()
+	combine()
+	Generate()
+}
+
+// address returns where a field starts, given the indexes that lead to a float64 in it.
+func address(c gotypes.Component, indexes ...int) Mem {
+	for _, i := range indexes {
+		c = c.Index(i)
+	}
+	basic, err := c.Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return basic.Addr
+}
+
+func zero() VecVirtual {
+	v := YMM()
+	VXORPD(v, v, v)
+	return v
+}
+
+func broadcast(m Mem) VecVirtual {
+	v := YMM()
+	VBROADCASTSD(m, v)
+	return v
+}
+
+func permute(order uint8, v VecVirtual) VecVirtual {
+	out := YMM()
+	VPERMPD(U8(order), v, out)
+	return out
+}
+
+func product(a Op, b VecVirtual) VecVirtual {
+	out := YMM()
+	VMULPD(a, b, out)
+	return out
+}
+
+// plus adds a·b to sum, in place.
+func plus(sum VecVirtual, a Op, b VecVirtual) VecVirtual {
+	VFMADD231PD(a, b, sum)
+	return sum
+}
+
+// shift returns v moved up one lane, with lane 0 of carry below it.
+func shift(v, carry VecVirtual) VecVirtual {
+	out := permute(oneBack, v)
+	VBLENDPD(U8(1), carry, out, out)
+	return out
+}
+
+func scan() {
+	TEXT("scanAVX2", NOSPLIT, "func(r *Row, s *Steps)")
+	Pragma("noescape")
+	r, s := Dereference(Param("r")), Dereference(Param("s"))
+	offset := GP64()
+	XORQ(offset, offset)
+	track := func(c gotypes.Component) func(int) Mem {
+		base := Load(c.Base(), GP64())
+		return func(step int) Mem { return Mem{Base: base, Index: offset, Scale: 1, Disp: step * vectorBytes} }
+	}
+	main, side, bypassed := track(r.Field("Main")), track(r.Field("Side")), track(r.Field("Bypassed"))
+	up, up2 := track(r.Field("Above").Index(0)), track(r.Field("Above").Index(1))
+	odds, n := Load(r.Field("Odds").Base(), GP64()), Load(r.Field("Main").Len(), GP64())
+	a, b := broadcast(address(r.Field("AboveWeights"), 0)), broadcast(address(r.Field("AboveWeights"), 1))
+	aside := broadcast(address(r.Field("Aside")))
+	factor := func(field string, indexes ...int) Mem { return address(s.Field(field), append(indexes, 0)...) }
+	leave := func(field string, next int, m, d, x VecVirtual) VecVirtual {
+		return plus(plus(product(factor(field, lose, next), d), factor(field, match, next), m), factor(field, insert, next), x)
+	}
+	// What the last cell of the block before hands on.
+	carryM, carryX, carrySide := zero(), zero(), [2]VecVirtual{zero(), zero()}
+
+	Label("block")
+	matched := YMM()
+	VCVTPS2PD(Mem{Base: odds}, matched)
+	VMULPD(plus(product(up(match), a), up2(match), b), matched, matched)
+	rotated, m := permute(rotate, matched), YMM()
+	VBLENDPD(U8(1), carryM, rotated, m)
+	VMOVAPD(rotated, carryM)
+	d := plus(product(up(lose), a), up2(lose), b)
+
+	px := plus(product(factor("main", lose, insert), d), factor("main", match, insert), m)
+	plus(px, factor("inserts", 0), permute(oneBack, px))
+	plus(px, factor("inserts", 1), permute(twoBack, px))
+	plus(px, factor("inserts", 2), carryX)
+	x := shift(px, carryX)
+	VPERMPD(U8(lastLane), px, carryX)
+	VMOVUPD(px, main(insert))
+	pm, pd := leave("main", match, m, d, x), leave("main", lose, m, d, x)
+	VMOVUPD(pm, main(match))
+	VMOVUPD(pd, main(lose))
+
+	VFMADD213PD(bypassed(match), aside, pm)
+	VFMADD213PD(bypassed(lose), aside, pd)
+	next := [2]VecVirtual{
+		plus(pm, factor("aside"), product(factor("side", lose, match), pd)),
+		product(factor("side", lose, insert), pd),
+	}
+	for stage := range 3 {
+		earlier := carrySide
+		if stage < 2 {
+			order := []uint8{oneBack, twoBack}[stage]
+			earlier = [2]VecVirtual{permute(order, next[0]), permute(order, next[1])}
+		}
+		for i := range next {
+			plus(plus(next[i], factor("sides", stage, i, 0), earlier[0]), factor("sides", stage, i, 1), earlier[1])
+		}
+	}
+	m, x = shift(next[0], carrySide[0]), shift(next[1], carrySide[1])
+	for i := range next {
+		VPERMPD(U8(lastLane), next[i], carrySide[i])
+	}
+	VMOVUPD(next[1], side(insert))
+	VMOVUPD(leave("side", match, m, pd, x), side(match))
+	VMOVUPD(leave("side", lose, m, pd, x), side(lose))
+
+	ADDQ(U8(blockBytes), offset)
+	ADDQ(U8(16), odds)
+	DECQ(n)
+	JNZ(LabelRef("block"))
+	VZEROUPPER()
+	RET()
+}
+
+func combine() {
+	TEXT("combineAVX2", NOSPLIT, "func(dst, src []Block, weights []float64)")
+	Pragma("noescape")
+	dst, n := Load(Param("dst").Base(), GP64()), Load(Param("dst").Len(), GP64())
+	src := Load(Param("src").Base(), GP64())
+	weights, tracks := Load(Param("weights").Base(), GP64()), Load(Param("weights").Len(), GP64())
+	stride := GP64()
+	IMUL3Q(U8(blockBytes), n, stride)
+
+	Label("block")
+	DECQ(n)
+	JL(LabelRef("done"))
+	sums, t, p := [2]VecVirtual{zero(), zero()}, GP64(), GP64()
+	XORQ(t, t)
+	MOVQ(src, p)
+	Label("track")
+	CMPQ(t, tracks)
+	JGE(LabelRef("store"))
+	weight := broadcast(Mem{Base: weights, Index: t, Scale: 8})
+	for step, sum := range sums {
+		plus(sum, Mem{Base: p, Disp: step * vectorBytes}, weight)
+	}
+	ADDQ(stride, p)
+	INCQ(t)
+	JMP(LabelRef("track"))
+	Label("store")
+	for step, sum := range sums {
+		VMOVUPD(sum, Mem{Base: dst, Disp: step * vectorBytes})
+	}
+	ADDQ(U8(blockBytes), dst)
+	ADDQ(U8(blockBytes), src)
+	JMP(LabelRef("block"))
+	Label("done")
+	VZEROUPPER()
+	RET()
+}
