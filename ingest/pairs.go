@@ -196,7 +196,7 @@ func comparePairs(tx *schema.Tx, listID int64, pairs []listedPair) (change pairC
 	if err != nil {
 		return change, err
 	}
-	references, err := importedHashes(tx, schema.Reference, listID)
+	references, err := schema.ImportedHashes(tx.Context(), tx, schema.Reference, listID)
 	if err != nil {
 		return change, err
 	}
@@ -226,16 +226,6 @@ func comparePairs(tx *schema.Tx, listID int64, pairs []listedPair) (change pairC
 		}
 	}
 	return change, err
-}
-
-// importedHashes returns the input hash of each item that was imported under a method.
-func importedHashes(tx *schema.Tx, method string, collectionID int64) (map[string]string, error) {
-	results, err := schema.SelectResults(tx.Context(), tx, "stage = ? AND tag = ? AND collection_id = ?", schema.Imported, method, collectionID)
-	hashes := make(map[string]string, len(results))
-	for _, r := range results {
-		hashes[r.Item] = r.InputHash
-	}
-	return hashes, err
 }
 
 func (p listedPair) referenceHash() string {

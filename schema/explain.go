@@ -35,13 +35,17 @@ func Explain(err error) error {
 }
 
 var (
-	errFull     = errors.New("the disk is full; all that was committed is kept, so free some space and run the command again")
-	errIO       = errors.New("the disk refused a read or write, perhaps over a quota; all that was committed is kept")
-	errReadOnly = errors.New("the database or its folder cannot be written")
-	errBusy     = errors.New("another program is holding the database; try again when it has finished")
+	errFull       = errors.New("the disk is full; all that was committed is kept, so free some space and run the command again")
+	errIO         = errors.New("the disk refused a read or write, perhaps over a quota; all that was committed is kept")
+	errReadOnly   = errors.New("the database or its folder cannot be written")
+	errUnfinished = errors.New("a writer was killed in the middle of a commit; the next command of a user who may write the database undoes that")
+	errBusy       = errors.New("another program is holding the database; try again when it has finished")
 )
 
 func cause(err error) error {
+	if e, ok := errors.AsType[*sqlite.Error](err); ok && e.Code() == sqlite3.SQLITE_READONLY_ROLLBACK {
+		return errUnfinished
+	}
 	switch code(err) {
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
 		return errDamaged

@@ -77,14 +77,15 @@ func open(ctx context.Context, path string, access Access) (*DB, error) {
 var errNoDatabase = errors.New("no database here yet; `credence ingest` creates one, and --db names another")
 
 func openReader(ctx context.Context, path string) (*DB, error) {
-	if _, err := os.Stat(path + "-journal"); err == nil {
-		settle(path) // only a writer can roll back what a killed one left
-	}
 	pool, err := sql.Open("sqlite", dsn(path, "ro", patience))
 	if err != nil {
 		return nil, err
 	}
 	version, err := formatOf(ctx, pool)
+	if errors.Is(cause(err), errUnfinished) {
+		settle(path) // only a writer can roll back what a killed one left
+		version, err = formatOf(ctx, pool)
+	}
 	switch {
 	case err != nil:
 	case version == 0:
@@ -145,8 +146,28 @@ func (db *DB) startWriter(ctx context.Context) (err error) {
 		_, err := conn.ExecContext(ctx, `PRAGMA journal_mode = DELETE`)
 		return err
 	}
+	return enterWAL(ctx, conn)
+}
+
+// enterWAL, like leaveWAL, changes the mode without a journal file. The change
+// is within one sector and so needs none, and a journal that a killed writer
+// left would stop the readers, which cannot roll it back.
+func enterWAL(ctx context.Context, conn *sql.Conn) error {
+	mode, err := Value[string](ctx, conn, `PRAGMA journal_mode`)
+	for _, next := range []string{"MEMORY", "WAL"} {
+		if err == nil && mode != "wal" {
+			mode, err = Value[string](ctx, conn, `PRAGMA journal_mode = `+next)
+		}
+	}
+	if err != nil {
+		return err
+	}
 	// In WAL mode NORMAL keeps the file whole through a power cut.
-	_, err = conn.ExecContext(ctx, `PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000`)
+	settings := `PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 4000`
+	if mode != "wal" {
+		settings = `PRAGMA journal_mode = DELETE`
+	}
+	_, err = conn.ExecContext(ctx, settings)
 	return err
 }
 
@@ -186,7 +207,7 @@ func leaveWAL(path string) error {
 		return err
 	}
 	pool.SetMaxOpenConns(1)
-	_, err = pool.Exec(`PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE`)
+	_, err = pool.Exec(`PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = 0; PRAGMA journal_mode = MEMORY`)
 	if isBusy(err) {
 		err = nil // whoever still has it open settles it
 	}

@@ -83,3 +83,13 @@ func LoadAttachment(ctx context.Context, q Querier, hash string) ([]byte, error)
 	}
 	return content, err
 }
+
+// ImportedHashes returns the input hash of each item that was imported under a method.
+func ImportedHashes(ctx context.Context, q Querier, method string, collectionID int64) (map[string]string, error) {
+	results, err := SelectResults(ctx, q, "stage = ? AND tag = ? AND collection_id = ?", Imported, method, collectionID)
+	hashes := make(map[string]string, len(results))
+	for _, r := range results {
+		hashes[r.Item] = r.InputHash
+	}
+	return hashes, err
+}

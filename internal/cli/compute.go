@@ -26,15 +26,26 @@ credence compute --shard 2/8`,
 	define: func(flags *pflag.FlagSet) action {
 		run := defineRunFlags(flags)
 		return func(ctx context.Context, env *environment, _ []string) error {
-			return env.compute(ctx, run, false, func(tx *schema.Tx) ([]compute.Request, error) {
-				requests, err := compute.Requests(ctx, tx)
-				if err == nil && len(requests) == 0 {
-					env.say("Nothing has been asked for yet; try `credence compute pairwise`.")
-				}
-				return requests, err
-			})
+			if *run == (runFlags{dryRun: true}) { // with no request to try out, reading is enough
+				return env.withDB(ctx, schema.ReadOnly, func(db *schema.DB) error {
+					requests, err := env.remembered(ctx, db)
+					if err != nil {
+						return err
+					}
+					return env.listWork(ctx, db, requests)
+				})
+			}
+			return env.compute(ctx, run, false, func(tx *schema.Tx) ([]compute.Request, error) { return env.remembered(ctx, tx) })
 		}
 	},
+}
+
+func (env *environment) remembered(ctx context.Context, q schema.Querier) ([]compute.Request, error) {
+	requests, err := compute.Requests(ctx, q)
+	if err == nil && len(requests) == 0 {
+		env.say("Nothing has been asked for yet; try `credence compute pairwise`.")
+	}
+	return requests, err
 }
 
 // runFlags say whether and where requests are run.
@@ -66,7 +77,13 @@ func (env *environment) compute(ctx context.Context, f *runFlags, replace bool, 
 	}
 	return env.withDB(ctx, schema.ReadWrite, func(db *schema.DB) error {
 		if f.dryRun {
-			return db.Rehearse(ctx, func(tx *schema.Tx) error { return env.listWork(db, tx, ask) })
+			return db.Rehearse(ctx, func(tx *schema.Tx) error {
+				requests, err := ask(tx)
+				if err != nil {
+					return err
+				}
+				return env.listWork(ctx, db, requests)
+			})
 		}
 		requests, err := ask.in(ctx, db)
 		if err != nil {
@@ -84,14 +101,10 @@ func (ask asking) in(ctx context.Context, db *schema.DB) (requests []compute.Req
 	return requests, err
 }
 
-func (env *environment) listWork(db *schema.DB, tx *schema.Tx, ask asking) error {
-	requests, err := ask(tx)
-	if err != nil {
-		return err
-	}
+func (env *environment) listWork(ctx context.Context, db *schema.DB, requests []compute.Request) error {
 	stale := 0
 	for _, group := range compute.Group(requests) {
-		tasks, err := compute.Plan(tx.Context(), db, group)
+		tasks, err := compute.Plan(ctx, db, group)
 		if err != nil {
 			return err
 		}
