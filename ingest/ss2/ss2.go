@@ -42,6 +42,8 @@ func residue(fields []string, position int) (letter byte, states profile.States,
 	switch {
 	case position > profile.MaxLength:
 		return 0, states, profile.ErrTooLong
+	case fields[0] == "Conf:":
+		return 0, states, errors.New("this is PSIPRED's .horiz summary, which has no probabilities: give the .ss2 file")
 	case len(fields) != 6:
 		return 0, states, fmt.Errorf("expected position, residue, state and three probabilities, as in PSIPRED's .ss2, but found %d fields", len(fields))
 	case fields[0] != strconv.Itoa(position):

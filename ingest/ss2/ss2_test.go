@@ -17,6 +17,7 @@ func TestRead(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"":                         "line 1: no residues",
+		"Conf: 98\n":               "line 1: this is PSIPRED's .horiz",
 		sample + "4 V C 1 0 0\n":   "line 5: expected position 3",
 		sample + "3 V C 1 0\n":     "line 5: expected position, residue",
 		sample + "3 V C NaN 0 0\n": `line 5: "NaN" is not a probability`,

@@ -22,7 +22,7 @@ const (
 	MaxColumns = 1000
 )
 
-// Row is a record that is not empty. Its cells are trimmed.
+// Row is a record that is neither empty nor a rule of dashes. Its cells are trimmed.
 type Row struct {
 	Line  int
 	Cells []string // without the empty ones at the end
@@ -187,17 +187,17 @@ func plainRecords(text string, delimiter rune) (rows []Row, err error) {
 }
 
 func appendRow(rows []Row, line int, cells []string) ([]Row, error) {
-	width := 0
+	width, rule := 0, true
 	for k, cell := range cells {
 		cell = strings.ReplaceAll(norm.NFC.String(cell), "\u00a0", " ")
 		if cells[k] = strings.TrimSpace(strings.Trim(cell, "\x00\u200b\ufeff")); cells[k] != "" {
-			width = k + 1
+			width, rule = k+1, rule && strings.Trim(cells[k], "-=") == ""
 		}
 	}
 	switch {
 	case width > MaxColumns:
 		return nil, lines.At(line, fmt.Errorf("more than the limit of %d columns", MaxColumns))
-	case width > 0:
+	case !rule:
 		rows = append(rows, Row{line, cells[:width]})
 	}
 	return rows, nil

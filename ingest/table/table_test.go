@@ -39,6 +39,7 @@ func TestEveryFormGivesTheSameTable(t *testing.T) {
 		"title, totals":  "Scores\t\n\nname\tscore\na\t1\u00a0234,5\n \nb\t-0,25\nc\nTotal\t1234,25\n",
 		"comments":       "# by hand, in 2020\n#name,score\na,1234.5\n# next\nb,-0.25\nc,\n",
 		"index, reorder": ",score,name\n0,1234.5,a\n1,-0.25,b\n2,,c\n",
+		"ruled":          "name  score\n----  ------\na     1234.5\nb     -0.25\nc     NULL\n",
 		"loose quote":    "name\tscore\tnote\na\t1234.5\t\"open\nb\t-0.25\t5\" wide\nc\n",
 	} {
 		if got, err := describe(text); err != nil || got != "a=1234.5 b=-0.25 c=NaN" {

@@ -4,6 +4,7 @@ package nearest
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -11,7 +12,7 @@ import (
 // Hint returns the end of an error message that suggests the candidate nearest
 // to name, or "" if none is near. Case counts for nothing.
 func Hint(name string, candidates []string) string {
-	best, limit := "", len(name)/3+2 // about one edit in three letters
+	best, limit := "", utf8.RuneCountInString(name)/3+2 // about one edit in three letters
 	for _, c := range candidates {
 		if d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(c)); d < limit {
 			best, limit = c, d

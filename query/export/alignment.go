@@ -68,7 +68,11 @@ func (p storedPair) load(ctx context.Context, q schema.Querier) (*Alignment, err
 		next = align.Pair{I: m.I + 1, J: m.J + 1}
 	}
 	skipTo(len(a.Sequence), len(b.Sequence))
-	return newAlignment([]*schema.Protein{a, b}, []string{rowA.String(), rowB.String()}, posteriors), nil
+	al := newAlignment([]*schema.Protein{a, b}, []string{rowA.String(), rowB.String()}, posteriors)
+	if len(matches) == 0 { // nothing then says that the method lacks confidence
+		al.Rows[0].Posterior, al.Rows[1].Posterior = posteriors[0], posteriors[1]
+	}
+	return al, nil
 }
 
 func gaps(n int) string { return strings.Repeat(string(align.Gap), n) }
