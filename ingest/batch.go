@@ -123,10 +123,20 @@ func each[T any](items []T) iter.Seq2[T, error] {
 	}
 }
 
-func (l *Loader) reportWithNotes(event Event, notes []string) {
+// storeAlone gives an item a transaction of its own, and reports it once that is committed.
+func (l *Loader) storeAlone(ctx context.Context, notes []string, store func(*schema.Tx) (Event, error)) error {
+	var event Event
+	err := l.DB.Write(ctx, func(tx *schema.Tx) (err error) {
+		event, err = store(tx)
+		return err
+	})
+	if err != nil {
+		return err
+	}
 	for _, e := range withNotes(event, notes) {
 		l.Report(e)
 	}
+	return nil
 }
 
 func withNotes(event Event, notes []string) []Event {

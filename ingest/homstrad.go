@@ -55,19 +55,7 @@ func (l *Loader) Homstrad(ctx context.Context, release *homstrad.Release) error 
 }
 
 func (l *Loader) commitFamily(ctx context.Context, ready *readyFamily, notes []string) error {
-	var event Event
-	err := l.DB.Write(ctx, func(tx *schema.Tx) (err error) {
-		event, err = l.storeFamily(tx, ready)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	l.Report(event)
-	for _, note := range notes {
-		l.Report(Event{Outcome: Note, Noun: "family", Name: event.Name, Reason: note})
-	}
-	return nil
+	return l.storeAlone(ctx, notes, func(tx *schema.Tx) (Event, error) { return l.storeFamily(tx, ready) })
 }
 
 func fromHomstrad(read homstrad.Family) *Family {

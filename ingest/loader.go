@@ -38,10 +38,10 @@ type Loader struct {
 	Progress func(done float64) // from 0 to 1
 }
 
-// fail reports an item's error and returns nil, so that loading goes on. It
-// returns an error that would strike every other item too.
+// fail reports an item's error, if any, and returns nil, so that loading goes
+// on. It returns an error that would strike every other item too.
 func (l *Loader) fail(ctx context.Context, noun, name string, err error) error {
-	if ctx.Err() != nil || schema.IsStoreFault(err) {
+	if err == nil || ctx.Err() != nil || schema.IsStoreFault(err) {
 		return err
 	}
 	l.Report(Event{Outcome: Failed, Noun: noun, Name: name, Reason: err.Error()})

@@ -42,10 +42,7 @@ func (l *Loader) Family(ctx context.Context, paths []string, own OwnFamily) erro
 	if err != nil {
 		return err
 	}
-	if err := l.ownFamily(ctx, paths, own, stored.Hash); err != nil {
-		return l.fail(ctx, "family", own.Name, err)
-	}
-	return nil
+	return l.fail(ctx, "family", own.Name, l.ownFamily(ctx, paths, own, stored.Hash))
 }
 
 func (l *Loader) ownFamily(ctx context.Context, paths []string, own OwnFamily, storedHash string) error {

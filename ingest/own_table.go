@@ -36,20 +36,15 @@ type typedColumn struct {
 
 // Table loads a CSV or TSV file as a table that queries can join against.
 func (l *Loader) Table(ctx context.Context, path string, own OwnTable) error {
-	event := Event{Noun: "table", Name: own.Name}
 	t, notes, err := readOwnTable(path, own)
 	if err == nil {
-		err = l.DB.Write(ctx, func(tx *schema.Tx) (err error) {
-			event.Outcome, err = l.storeTable(tx, own.Name, t)
-			return err
+		content := english.Count(len(t.rows), "row") + " of " + t.definition(func(name string) string { return name })
+		err = l.storeAlone(ctx, notes, func(tx *schema.Tx) (Event, error) {
+			outcome, err := l.storeTable(tx, own.Name, t)
+			return Event{outcome, "table", own.Name, content}, err
 		})
 	}
-	if err != nil {
-		return l.fail(ctx, event.Noun, event.Name, err)
-	}
-	event.Reason = english.Count(len(t.rows), "row") + " of " + t.definition(func(name string) string { return name })
-	l.reportWithNotes(event, notes)
-	return nil
+	return l.fail(ctx, "table", own.Name, err)
 }
 
 func readOwnTable(path string, own OwnTable) (typed *typedTable, notes []string, err error) {

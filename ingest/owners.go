@@ -16,7 +16,26 @@ type owner struct {
 	id             int64
 	name, sequence string
 	origin         origin
-	profiles       map[profile.Kind]string // their hashes
+	profiles       map[profile.Kind]held
+}
+
+// held is a stored profile.
+type held struct {
+	hash string
+	bare bool // an alignment without homologues
+}
+
+func (o *owner) has(kind profile.Kind) bool { return o.profiles[kind].hash != "" }
+
+// hasRoomFor reports whether storing p would lose nothing.
+func (o *owner) hasRoomFor(p *readyProfile) bool {
+	stored := o.profiles[p.kind]
+	return !o.has(p.kind) || stored.hash == p.hash || stored.bare && !p.bare()
+}
+
+// outranks reports whether p is a sequence alone, and the protein has homologues.
+func (o *owner) outranks(p *readyProfile) bool {
+	return p.bare() && o.has(p.kind) && !o.profiles[p.kind].bare
 }
 
 // owners finds a collection's proteins by name and by sequence.
@@ -38,11 +57,11 @@ func loadOwners(ctx context.Context, q schema.Querier, collection string) (*owne
 	type row struct {
 		owner
 		kind profile.Kind
-		hash string
+		held held
 	}
 	rows, err := schema.Select(ctx, q, func(r *row) schema.Fields {
-		return schema.Fields{&r.id, &r.name, &r.sequence, &r.origin, &r.kind, &r.hash}
-	}, `SELECT p.id, p.name, p.sequence, ifnull(s.source, ''), ifnull(f.kind, ''), ifnull(f.hash, '')
+		return schema.Fields{&r.id, &r.name, &r.sequence, &r.origin, &r.kind, &r.held.hash, &r.held.bare}
+	}, `SELECT p.id, p.name, p.sequence, ifnull(s.source, ''), ifnull(f.kind, ''), ifnull(f.hash, ''), f.homologues IS 0
 	    FROM collection c JOIN protein p ON p.collection_id = c.id
 	    LEFT JOIN sequence_source s ON s.protein_id = p.id LEFT JOIN profile f ON f.protein_id = p.id
 	    WHERE c.name = ? ORDER BY p.name`, collection)
@@ -52,14 +71,14 @@ func loadOwners(ctx context.Context, q schema.Querier, collection string) (*owne
 			o.add(new(r.owner))
 		}
 		if r.kind != "" {
-			o.byName[r.name].profiles[r.kind] = r.hash
+			o.byName[r.name].profiles[r.kind] = r.held
 		}
 	}
 	return o, err
 }
 
 func (o *owners) add(p *owner) {
-	p.profiles = map[profile.Kind]string{}
+	p.profiles = map[profile.Kind]held{}
 	o.all, o.byName[p.name] = append(o.all, p), p
 	o.index(p)
 }
@@ -131,7 +150,7 @@ func (r *proteinRun) adoptProfiles(ctx context.Context) error {
 // overlap reports whether two proteins have a profile of one kind.
 func overlap(a, b *owner) bool {
 	for kind := range a.profiles {
-		if b.profiles[kind] != "" {
+		if b.has(kind) {
 			return true
 		}
 	}

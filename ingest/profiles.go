@@ -3,73 +3,16 @@ package ingest
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"fmt"
 	"maps"
 	"slices"
 
-	"credence/ingest/hhm"
-	"credence/ingest/msa"
 	"credence/ingest/profile"
-	"credence/ingest/pssm"
 	"credence/ingest/source"
-	"credence/ingest/ss2"
 	"credence/internal/align"
 	"credence/internal/english"
 	"credence/schema"
 )
-
-var profileFormats = slices.Concat([]format{hhmFormat, pssmFormat, ss2Format}, rowFormats)
-
-// readyProfile is a profile file, compressed.
-type readyProfile struct {
-	place          place
-	stem, query    string // the names of the file and of its first sequence
-	kind           profile.Kind
-	homologues     sql.NullInt64
-	hash, sequence string
-	content        []byte
-}
-
-func readProfile(f source.File) (*readyProfile, error) {
-	d, err := open(f, profileFormats)
-	if err != nil {
-		return nil, err
-	}
-	p := &readyProfile{place: place{f.Path, 1}, stem: f.Stem()}
-	packed, err := p.pack(d)
-	if err != nil {
-		return nil, err
-	}
-	if err := msa.CheckProtein(msa.Row{Name: cmp.Or(p.query, p.stem), Line: p.place.line, Text: packed.Sequence}); err != nil {
-		return nil, d.locate(err)
-	}
-	p.kind, p.sequence, p.content = packed.Kind, packed.Sequence, packed.Compressed()
-	p.hash = schema.Hash([]byte(packed.Kind), []byte(packed.Sequence), packed.Content)
-	return p, nil
-}
-
-func (p *readyProfile) pack(d *document) (profile.Packed, error) {
-	switch d.format {
-	case hhmFormat:
-		m, err := parse(d, hhm.Read)
-		p.query = m.Name
-		return profile.PackMatrix(profile.OfHHM, m), err
-	case pssmFormat:
-		m, err := parse(d, pssm.Read)
-		return profile.PackMatrix(profile.OfPSSM, m), err
-	case ss2Format:
-		prediction, err := parse(d, ss2.Read)
-		return profile.PackPrediction(prediction), err
-	}
-	rows, err := d.alignedRows()
-	if err != nil {
-		return profile.Packed{}, err
-	}
-	h := msa.OnQuery(rows)
-	p.query, p.place.line, p.homologues = rows[0].Name, rows[0].Line, sql.NullInt64{Int64: int64(len(h.Rows)), Valid: true}
-	return profile.PackAlignment(h), nil
-}
 
 // Profiles attaches each alignment, HHM, PSSM or PSIPRED file to its protein in
 // a collection or family. In a collection, a protein that is missing is created.
@@ -82,31 +25,53 @@ func (l *Loader) Profiles(ctx context.Context, paths []string, into string, only
 	if run.owners, err = loadOwners(ctx, l.DB, into); err != nil {
 		return err
 	}
+	var bare []*readyProfile // these only take the places that the others leave
 	for p, err := range source.Map(l.walk(paths, profileFormats, func(f source.File) bool { return only.has(f.Stem()) }), l.Jobs, readProfile) {
-		if err != nil {
+		switch {
+		case err != nil:
 			err = run.fail(ctx, "file", "", err)
-		} else {
+		case p.bare():
 			only.mark(p.stem)
-			err = run.add(ctx, "profile", p.stem, func(tx *schema.Tx) ([]Event, error) { return run.storeByName(tx, p) })
+			bare = append(bare, p)
+		default:
+			only.mark(p.stem)
+			err = run.queue(ctx, run.storeByName, p)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if err := run.commit(ctx); err != nil {
+	if err := run.storeWaiting(ctx); err != nil {
 		return err
 	}
-	for _, p := range run.waiting {
-		if err := run.add(ctx, "profile", p.stem, func(tx *schema.Tx) ([]Event, error) { return run.storeBySequence(tx, p) }); err != nil {
+	if err := run.queue(ctx, run.storeByName, bare...); err != nil {
+		return err
+	}
+	if err := run.storeWaiting(ctx); err != nil {
+		return err
+	}
+	return l.fail(ctx, "list", "", only.missing())
+}
+
+func (r *profileRun) queue(ctx context.Context, store func(*schema.Tx, *readyProfile) ([]Event, error), profiles ...*readyProfile) error {
+	for _, p := range profiles {
+		if err := r.add(ctx, "profile", p.stem, func(tx *schema.Tx) ([]Event, error) { return store(tx, p) }); err != nil {
 			return err
 		}
 	}
-	if err := only.missing(); err != nil {
-		if err := run.fail(ctx, "list", "", err); err != nil {
-			return err
-		}
+	return nil
+}
+
+// storeWaiting commits what is queued, and then what that leaves waiting.
+func (r *profileRun) storeWaiting(ctx context.Context) error {
+	if err := r.commit(ctx); err != nil {
+		return err
 	}
-	return run.commit(ctx)
+	if err := r.queue(ctx, r.storeBySequence, r.waiting...); err != nil {
+		return err
+	}
+	r.waiting = nil
+	return r.commit(ctx)
 }
 
 // profileRun is one command's loading of profiles.
@@ -129,7 +94,7 @@ func (r *profileRun) storeByName(tx *schema.Tx, p *readyProfile) ([]Event, error
 	if named := r.owners.byName[p.stem]; named != nil {
 		v := align.Relate(p.sequence, named.sequence)
 		switch {
-		case named.origin == fromProfile && named.sequence != p.sequence && (!v.Same() || named.profiles[p.kind] != "") &&
+		case named.origin == fromProfile && named.sequence != p.sequence && (!v.Same() || named.has(p.kind)) &&
 			r.loader.Replace && r.given[slot{named, p.kind}] == (place{}):
 			return r.recreate(tx, p, named)
 		case !v.Same():
@@ -152,7 +117,10 @@ func sketch(sequence string) string {
 // it. It never displaces one from the same command, or one that created its protein.
 func (r *profileRun) open(p *readyProfile, o *owner) bool {
 	_, given := r.given[slot{o, p.kind}]
-	return !given && (o.origin != fromProfile || cmp.Or(o.profiles[p.kind], p.hash) == p.hash)
+	if o.origin == fromProfile {
+		return !given && o.hasRoomFor(p)
+	}
+	return !given || o.outranks(p)
 }
 
 // namesake returns the protein that has the name and sequence of the profile's query, or nil.
@@ -176,7 +144,7 @@ func (r *profileRun) storeBySequence(tx *schema.Tx, p *readyProfile) ([]Event, e
 		return r.create(tx, p)
 	}
 	// Of several with one sequence, those that have another profile keep it.
-	if free := slices.DeleteFunc(slices.Clone(found), func(o *owner) bool { return cmp.Or(o.profiles[p.kind], p.hash) != p.hash }); len(free) > 0 {
+	if free := slices.DeleteFunc(slices.Clone(found), func(o *owner) bool { return !o.hasRoomFor(p) }); len(free) > 0 {
 		found = free
 	}
 	return r.attach(tx, p, found...)
@@ -203,13 +171,6 @@ func (r *profileRun) create(tx *schema.Tx, p *readyProfile) ([]Event, error) {
 	return append(events, Event{Outcome: Added, Noun: "protein", Name: o.name}), err
 }
 
-func (p *readyProfile) protein() *incoming {
-	in := &incoming{origin: fromProfile}
-	in.Name = p.stem
-	in.setChain(bareChain(p.sequence))
-	return in
-}
-
 // recreate gives a protein that a profile created the sequence of the profile that replaces it.
 func (r *profileRun) recreate(tx *schema.Tx, p *readyProfile, o *owner) ([]Event, error) {
 	stored, err := schema.LoadProtein(tx.Context(), tx, o.id)
@@ -227,7 +188,7 @@ func (r *profileRun) recreate(tx *schema.Tx, p *readyProfile, o *owner) ([]Event
 	if err != nil {
 		return nil, err
 	}
-	maps.DeleteFunc(o.profiles, func(kind profile.Kind, _ string) bool { return !slices.Contains(kept, kind) })
+	maps.DeleteFunc(o.profiles, func(kind profile.Kind, _ held) bool { return !slices.Contains(kept, kind) })
 	o.sequence = p.sequence
 	r.owners.index(o)
 	events, err := r.attach(tx, p, o)
@@ -243,6 +204,8 @@ func (r *profileRun) attach(tx *schema.Tx, p *readyProfile, to ...*owner) ([]Eve
 		}
 		events[k] = Event{Outcome: outcome, Noun: "profile", Name: o.name}
 		switch different := align.Relate(p.sequence, o.sequence).Different; {
+		case o.outranks(p):
+			events[k].Reason = p.place.path + " has no homologues, so the deeper alignment is kept"
 		case outcome == Skipped:
 			events[k].Reason = p.place.path + " repeats " + r.given[slot{o, p.kind}].path
 		case outcome == Unchanged:
@@ -253,7 +216,9 @@ func (r *profileRun) attach(tx *schema.Tx, p *readyProfile, to ...*owner) ([]Eve
 		}
 	}
 	for _, o := range to {
-		o.profiles[p.kind], r.given[slot{o, p.kind}] = p.hash, p.place
+		if !o.outranks(p) {
+			o.profiles[p.kind], r.given[slot{o, p.kind}] = held{p.hash, p.bare()}, p.place
+		}
 	}
 	return events, nil
 }
@@ -262,13 +227,13 @@ func (r *profileRun) put(tx *schema.Tx, p *readyProfile, o *owner) (Outcome, err
 	first, given := r.given[slot{o, p.kind}]
 	outcome, permit := Replaced, r.loader.mayReplace
 	switch stored := o.profiles[p.kind]; {
-	case stored == p.hash && given:
+	case stored.hash == p.hash && given, o.outranks(p):
 		return Skipped, nil
-	case stored == p.hash:
+	case stored.hash == p.hash:
 		return Unchanged, nil
 	case given:
 		return Failed, fmt.Errorf("it differs from %s", first.path)
-	case stored == "":
+	case o.hasRoomFor(p):
 		outcome, permit = Added, r.loader.mayDiscard
 	}
 	if err := permit(tx, schema.OfProfile(o.id)); err != nil {

@@ -143,10 +143,7 @@ func (l *Loader) proteins(ctx context.Context, files iter.Seq2[source.File, erro
 	if err := run.adoptProfiles(ctx); err != nil {
 		return err
 	}
-	if err := only.missing(); err != nil {
-		return l.fail(ctx, "list", "", err)
-	}
-	return nil
+	return l.fail(ctx, "list", "", only.missing())
 }
 
 // proteinRun is one command's loading of proteins.

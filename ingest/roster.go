@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -51,6 +52,9 @@ func (r *roster) lookup(name string) *schema.Protein {
 func (r *roster) find(name string) (*schema.Protein, error) {
 	if p := r.lookup(name); p != nil {
 		return p, nil
+	}
+	if name == "" {
+		return nil, errors.New("a protein's name is missing")
 	}
 	return nil, fmt.Errorf("%s has no protein named %q%s", r.collection, name, nearest.Hint(name, slices.Sorted(maps.Keys(r.proteins))))
 }
