@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "credence/internal/fixedseed"
 )
 
 func TestAggregates(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 	"credence/ingest/msa"
 	"credence/ingest/stockholm"
 	"credence/internal/align"
+	_ "credence/internal/fixedseed"
 )
 
 func TestOntoObservedResiduesAndBack(t *testing.T) {

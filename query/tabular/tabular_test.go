@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "credence/internal/fixedseed"
 )
 
 var awkwardNames = []string{
