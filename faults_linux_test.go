@@ -14,15 +14,6 @@ import (
 // endless is a request that outlasts any test.
 const endless = "compute mcmc --family a --steps 100000000"
 
-// smallStudy returns a workspace with one family and its pairwise results.
-func smallStudy(t *testing.T) workspace {
-	w := newWorkspace(t)
-	studySteps(w)
-	w.run("ingest family a a-0-0")
-	w.run("compute pairwise")
-	return w
-}
-
 // startWriter returns once a command that never ends has stored its request.
 func (w workspace) startWriter() (*exec.Cmd, *bytes.Buffer) {
 	cmd, output := w.command(endless+" --jobs 1"), &bytes.Buffer{}
@@ -100,7 +91,7 @@ func TestFileSizeLimit(t *testing.T) {
 	w.fails(w.shell("ulimit -f $(($(wc -c <credence.db) / 512 + 64)); exec credence ingest homstrad families.tar.gz"), "all that was committed is kept")
 	w.run("status") // folds in what did not fit
 	w.intact(before)
-	w.run("ingest homstrad families.tar.gz")
+	w.run(ingestDemo)
 
 	w.write("answer.tsv", "earlier")
 	w.fails(w.shell("ulimit -f 8; exec credence query 'SELECT * FROM residues' -o answer.tsv"), "answer.tsv: file too large")
@@ -121,7 +112,7 @@ func TestFullDisk(t *testing.T) {
 		status=$?; cp small/* .; exit $status`, private...), "the disk is full")
 	w.run("status")
 	w.intact(before)
-	w.run("ingest homstrad families.tar.gz")
+	w.run(ingestDemo)
 }
 
 func TestReadOnlyFolder(t *testing.T) {

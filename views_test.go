@@ -19,28 +19,48 @@ const publicViews = `
 	SELECT name FROM sqlite_schema v WHERE type = 'view'
 	  AND NOT EXISTS (SELECT 1 FROM pragma_table_info(v.name) WHERE name = 'id' OR name GLOB '*_id')`
 
-func readViews(path string) (all views, err error) {
+func withDatabase(path string, use func(context.Context, *schema.DB) error) error {
 	ctx := context.Background()
 	db, err := schema.Open(ctx, path, schema.ReadOnly)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	defer func() { err = errors.Join(err, db.Close()) }()
-	names, err := schema.Column[string](ctx, db, publicViews)
-	if err != nil {
-		return nil, err
+	return errors.Join(use(ctx, db), db.Close())
+}
+
+func readViews(path string) (all views, err error) {
+	err = withDatabase(path, func(ctx context.Context, db *schema.DB) error {
+		columns, err := publicColumns(ctx, db)
+		if err == nil {
+			all, err = readColumns(ctx, db, columns)
+		}
+		return err
+	})
+	return all, err
+}
+
+func publicColumns(ctx context.Context, db *schema.DB) (map[string][]string, error) {
+	rows, err := schema.Select(ctx, db, func(r *[2]string) schema.Fields { return schema.Fields{&r[0], &r[1]} },
+		`SELECT v.name, c.name FROM (`+publicViews+`) v, pragma_table_info(v.name) c`)
+	columns := map[string][]string{}
+	for _, r := range rows {
+		columns[r[0]] = append(columns[r[0]], r[1])
 	}
-	all = views{}
-	for _, name := range names {
-		columns, err := schema.Column[string](ctx, db, `SELECT 'quote("' || name || '")' FROM pragma_table_info(?)`, name)
+	return columns, err
+}
+
+func readColumns(ctx context.Context, db *schema.DB, columns map[string][]string) (views, error) {
+	all := views{}
+	for view, names := range columns {
+		var cells []string
+		for _, name := range names {
+			cells = append(cells, "quote("+schema.Quote(name)+")")
+		}
+		rows, err := schema.Column[string](ctx, db, "SELECT concat_ws(' ', "+strings.Join(cells, ", ")+") FROM "+view)
 		if err != nil {
 			return nil, err
 		}
-		all[name], err = schema.Column[string](ctx, db, "SELECT concat_ws(' ', "+strings.Join(columns, ", ")+") FROM "+name)
-		if err != nil {
-			return nil, err
-		}
-		slices.Sort(all[name])
+		all[view] = slices.Sorted(slices.Values(rows))
 	}
 	return all, nil
 }

@@ -47,16 +47,21 @@ func writeStatus(ctx context.Context, db *schema.DB, out io.Writer) error {
 
 func loadedLines(ctx context.Context, db *schema.DB) ([]string, error) {
 	type row struct {
-		kind                                        schema.Kind
-		name                                        string
-		collections, proteins, residues, structures int
+		kind                                                         schema.Kind
+		name                                                         string
+		collections, proteins, residues, structures, profiles, pairs int
 	}
 	rows, err := schema.Select(ctx, db, func(r *row) schema.Fields {
-		return schema.Fields{&r.kind, &r.name, &r.collections, &r.proteins, &r.residues, &r.structures}
+		return schema.Fields{&r.kind, &r.name, &r.collections, &r.proteins, &r.residues, &r.structures, &r.profiles, &r.pairs}
 	}, `SELECT c.kind, iif(c.kind = 'family', '', c.name), count(DISTINCT c.id), count(p.id), ifnull(sum(p.length), 0),
-	           count(p.id) FILTER (WHERE p.id IN (SELECT protein_id FROM structure))
+	           count(p.id) FILTER (WHERE p.id IN (SELECT protein_id FROM structure)),
+	           count(p.id) FILTER (WHERE p.id IN (SELECT protein_id FROM profile)),
+	           (SELECT count(*) FROM pair WHERE collection_id = c.id)
 	    FROM collection c LEFT JOIN protein p ON p.collection_id = c.id
 	    GROUP BY 1, 2 ORDER BY c.kind <> 'family', 1, 2`)
+	if err != nil {
+		return nil, err
+	}
 	var lines []string
 	for _, r := range rows {
 		line := r.kind.Noun() + " " + r.name
@@ -67,9 +72,16 @@ func loadedLines(ctx context.Context, db *schema.DB) ([]string, error) {
 			line += fmt.Sprintf("\t%s, %s, %s", english.Count(r.proteins, "protein"),
 				english.Count(r.residues, "residue"), english.Count(r.structures, "structure"))
 		}
+		if r.profiles > 0 {
+			line += ", " + english.Count(r.profiles, "profile")
+		}
+		if r.kind == schema.Pairs {
+			line += "\t" + english.Count(r.pairs, "pair")
+		}
 		lines = append(lines, line)
 	}
-	return lines, err
+	tables, err := schema.Column[string](ctx, db, `SELECT 'table ' || name FROM user_table ORDER BY name`)
+	return append(lines, tables...), err
 }
 
 func methodLines(ctx context.Context, db *schema.DB) ([]string, error) {
