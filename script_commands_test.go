@@ -28,6 +28,7 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 	"sameanswer": scriptCommand(3, expectSameAnswer),
 	"sameviews":  scriptCommand(2, expectSameViews),
 	"truncate":   scriptCommand(2, truncateFile),
+	"decoys":     scriptCommand(3, writeDecoys),
 	"longfamily": scriptCommand(2, writeLongFamily),
 }
 

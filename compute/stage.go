@@ -55,6 +55,8 @@ var stages = []*Stage{
 	Pairwise,
 	MCMC,
 	Structure,
+	Threading,
+	Search,
 	Confidence,
 	Geometry,
 }

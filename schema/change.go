@@ -111,6 +111,7 @@ type lifted struct {
 	output     Output
 	alignments []*Alignment
 	msa        *MSA
+	hits       *liftedHits
 }
 
 func (tx *Tx) liftImports(d Dependents) ([]*lifted, error) {
@@ -155,6 +156,9 @@ func (tx *Tx) lift(r Result, o StoredOutput) (*lifted, error) {
 		}
 		l.alignments = append(l.alignments, &Alignment{A: s.A, B: s.B, Matches: matches, Posteriors: posteriors})
 	}
+	if l.hits, err = tx.liftHits(o.ID); err != nil {
+		return nil, err
+	}
 	l.msa, err = LoadMSA(tx.ctx, tx, o.ID)
 	return l, err
 }
@@ -167,6 +171,9 @@ func (tx *Tx) putBack(l *lifted) (kept bool, err error) {
 		return true, err
 	}
 	if ok, err := tx.refresh(l); !ok {
+		return false, err
+	}
+	if ok, err := l.hits.valid(tx); !ok {
 		return false, err
 	}
 	if err := tx.PutResult(r); err != nil {
@@ -185,6 +192,9 @@ func (tx *Tx) putBack(l *lifted) (kept bool, err error) {
 		if err := w.AddMSA(l.msa); err != nil {
 			return false, err
 		}
+	}
+	if err := l.hits.putBack(w); err != nil {
+		return false, err
 	}
 	return true, w.Close()
 }

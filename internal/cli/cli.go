@@ -61,11 +61,14 @@ func init() {
 		ingestProfilesCommand,
 		ingestPairsCommand,
 		ingestAlignmentsCommand,
+		ingestHitsCommand,
 		ingestTableCommand,
 
 		computeCommand,
 		computePairwiseCommand,
 		computeMCMCCommand,
+		computeThreadingCommand,
+		computeSearchCommand,
 		computeStructureCommand,
 		computeConfidenceCommand,
 		computeGeometryCommand,
@@ -75,6 +78,7 @@ func init() {
 
 		exportCommand,
 		exportAlignmentCommand,
+		exportModelCommand,
 		exportStructuresCommand,
 
 		statusCommand,

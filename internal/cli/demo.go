@@ -40,6 +40,13 @@ var demoSteps = []string{
 	"compute pairwise",
 	"query accuracy",
 	"query calibration --method viterbi",
+	"compute threading --family trypsin,zf-C2H2",
+	"query accuracy --family trypsin,zf-C2H2 --method viterbi,threading",
+	"ingest structures @chains.tar.gz --into templates",
+	"ingest profiles @chains.tar.gz --into targets",
+	"compute search --targets targets --templates templates",
+	"query hits",
+	"export model --family targets-vs-templates -o @3rp2a-model.pdb",
 }
 
 func (env *environment) demo(ctx context.Context, dir string) error {

@@ -1,0 +1,149 @@
+package compute
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"credence/compute/threading"
+	"credence/internal/english"
+	"credence/schema"
+)
+
+// library is a collection's proteins that can be templates.
+type library struct {
+	schema.Collection
+	templates []*template
+	unfit     []string // proteins without coordinates, or too long
+	hash      string   // of the weights, and the templates' names and content
+}
+
+// template is a member of a library.
+type template struct {
+	entry
+	basis  string           // hash of the weights and the content, under which its encoding is stored
+	key    uint64           // the start of basis: among a million templates, two share one with odds of 3e-8
+	sketch threading.Sketch // set by [library.load]
+}
+
+func listLibrary(ctx context.Context, q schema.Querier, name, weights string) (*library, error) {
+	collection, err := schema.FindCollection(ctx, q, name, schema.Proteins, schema.Family)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := listEntries(ctx, q, collection.ID)
+	if err != nil {
+		return nil, err
+	}
+	l := &library{Collection: collection}
+	var content []string
+	for _, e := range entries {
+		if !e.hasCoordinates || e.length > threading.MaxLength {
+			l.unfit = append(l.unfit, e.name)
+			continue
+		}
+		t := &template{entry: e, basis: schema.Hash(strconv.Itoa(searchVersion), weights, e.hash)}
+		if t.key, err = strconv.ParseUint(t.basis[:16], 16, 64); err != nil {
+			return nil, err
+		}
+		l.templates, content = append(l.templates, t), append(content, t.name, t.basis)
+	}
+	if len(l.templates) == 0 {
+		return nil, fmt.Errorf("%s has no protein with coordinates to serve as a template; `credence ingest structures` adds some", name)
+	}
+	l.hash = schema.Hash(content...)
+	return l, nil
+}
+
+// templateChunk is how many templates are in memory in full at once.
+const templateChunk = 128
+
+// load reads every template's sketch, and first encodes and stores those that
+// have none. model is the hash of the user's weights, or "".
+func (l *library) load(ctx context.Context, db *schema.DB, work *Work, t *threader, model string) error {
+	if len(l.unfit) > 0 {
+		work.Notice(fmt.Sprintf("left out %s of %s, such as %s: a template needs coordinates and at most %d residues",
+			english.Count(len(l.unfit), "protein"), l.Name, l.unfit[0], threading.MaxLength))
+	}
+	done := 0
+	for chunk := range slices.Chunk(l.templates, templateChunk) {
+		stored, err := loadEncodings(ctx, db, "sketch", chunk)
+		if err != nil {
+			return err
+		}
+		missing := slices.DeleteFunc(slices.Clone(chunk), func(t *template) bool { return stored[t.id] != nil })
+		if err := encodeTemplates(ctx, db, work, t, model, missing, stored); err != nil {
+			return err
+		}
+		for _, template := range chunk {
+			if template.sketch, err = threading.ParseSketch(stored[template.id]); err != nil {
+				return err
+			}
+		}
+		done += len(chunk)
+		work.Progress(0.9 * float64(done) / float64(len(l.templates)))
+	}
+	return nil
+}
+
+// loadEncodings returns one column of the templates' stored encodings, by their ids. It omits any that is out of date.
+func loadEncodings(ctx context.Context, q schema.Querier, column string, templates []*template) (map[int64][]byte, error) {
+	wanted := make(map[int64]string, len(templates))
+	for _, t := range templates {
+		wanted[t.id] = t.basis
+	}
+	list, err := json.Marshal(wanted)
+	if err != nil {
+		return nil, err
+	}
+	type row struct {
+		id   int64
+		data []byte
+	}
+	rows, err := schema.Select(ctx, q, func(r *row) schema.Fields { return schema.Fields{&r.id, &r.data} }, `
+		SELECT protein_id, `+column+`
+		FROM json_each(?) CROSS JOIN template_encoding ON protein_id = CAST(key AS INTEGER) AND basis = value`, string(list))
+	byID := make(map[int64][]byte, len(rows))
+	for _, r := range rows {
+		byID[r.id] = r.data
+	}
+	return byID, err
+}
+
+// encodeTemplates stores the templates' encodings, and adds their sketches to sketches.
+func encodeTemplates(ctx context.Context, db *schema.DB, work *Work, t *threader, model string, templates []*template, sketches map[int64][]byte) error {
+	if len(templates) == 0 {
+		return nil
+	}
+	proteins, err := loadProfiled(ctx, db, idsOf(templates)...)
+	if err != nil {
+		return err
+	}
+	encoded, err := collect(ctx, work, len(proteins), func(k int) (*threading.Template, error) {
+		return t.template(proteins[k].Protein, proteins[k].files)
+	})
+	if err != nil {
+		return err
+	}
+	return db.Write(ctx, func(tx *schema.Tx) error {
+		for k, template := range templates {
+			sketches[template.id] = encoded[k].Sketch().Bytes()
+			err := tx.Exec(`INSERT OR REPLACE INTO template_encoding (protein_id, model, basis, sketch, encoding) VALUES (?, ?, ?, ?, ?)`,
+				template.id, schema.OrNull(model), template.basis, sketches[template.id], encoded[k].Bytes())
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func idsOf(templates []*template) []int64 {
+	ids := make([]int64, len(templates))
+	for k, t := range templates {
+		ids[k] = t.id
+	}
+	return ids
+}

@@ -1,0 +1,296 @@
+package compute
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"credence/compute/significance"
+	"credence/compute/threading"
+	"credence/internal/align"
+	"credence/internal/english"
+	"credence/schema"
+)
+
+// targetSearch is the search with one target.
+type targetSearch struct {
+	*search
+	work     *Work
+	threader *threader
+	protein  *schema.Protein
+	target   *threading.Target
+	basis    string // from [search.basisOf]
+
+	// earlier holds what another run has computed, and scores what this one uses,
+	// which is what a fresh run would have computed.
+	earlier, scores scoreSheet
+	earlierOutput   int64
+	matches         map[uint64][]align.Match // of the templates that this run aligned
+	leftOut         []schema.LeftOut
+}
+
+func (s *search) run(ctx context.Context, work *Work, targetID int64) error {
+	t, err := s.begin(ctx, work, targetID)
+	if err != nil {
+		return err
+	}
+	candidates, leftOut, err := t.admit(ctx, s.templates)
+	if err != nil {
+		return err
+	}
+	t.leftOut = leftOut
+	if err := t.scan(ctx, candidates); err != nil {
+		return err
+	}
+	ranked, err := t.rank(ctx, candidates)
+	if err != nil {
+		return err
+	}
+	searched := &schema.SearchedTarget{TargetID: targetID, LibraryID: s.templates.ID, LeftOut: t.leftOut}
+	searched.Templates = len(s.templates.templates) - len(t.leftOut)
+	null, source, err := t.null(ctx, candidates)
+	if err != nil {
+		return err
+	}
+	searched.NullSource, searched.Location, searched.Scale, searched.Shape = source, null.Location, null.Scale, null.Shape
+	hits := ranked[:min(len(ranked), s.Hits)]
+	alignments, err := t.alignHits(ctx, hits)
+	if err != nil {
+		return err
+	}
+	return work.Commit(ctx, func(tx *schema.Tx, result *schema.Result) error {
+		w, err := newThreadingOutput(tx, result, "threading")
+		if err != nil {
+			return err
+		}
+		for k, template := range hits {
+			id, err := alignments[k].add(tx, result, w)
+			if err != nil {
+				return err
+			}
+			tx.AddHit(id, t.hit(k+1, template, null, searched))
+		}
+		return cmp.Or(w.AddSearchedTarget(searched), addPredictions(tx, w.ID, targetID, t.target), t.scores.store(tx, w.ID, t.basis), w.Close())
+	})
+}
+
+// begin encodes the target and finds what is known of it already.
+func (s *search) begin(ctx context.Context, work *Work, targetID int64) (t *targetSearch, err error) {
+	t = &targetSearch{search: s, work: work, scores: newScoreSheet(), matches: map[uint64][]align.Match{}}
+	if t.threader, err = s.threader(); err != nil {
+		return nil, err
+	}
+	loaded, err := loadProfiled(ctx, s.db, targetID)
+	if err != nil {
+		return nil, err
+	}
+	t.protein = loaded[0].Protein
+	encoded, err := collect(ctx, work, 1, func(int) (*threading.Target, error) {
+		return t.threader.target(t.protein.Sequence, loaded[0].files)
+	})
+	if err != nil {
+		return nil, err
+	}
+	t.target = encoded[0]
+	if err := s.prepare(ctx, work, t.threader); err != nil {
+		return nil, err
+	}
+	if t.basis, err = s.basisOf(ctx, t.protein); err != nil {
+		return nil, err
+	}
+	t.earlier, t.earlierOutput, err = loadScoreSheet(ctx, s.db, t.basis, work.Stored().ID)
+	return t, err
+}
+
+// admit returns a library's templates, less the target's own entry and any too long for it.
+func (t *targetSearch) admit(ctx context.Context, l *library) (admitted []*template, leftOut []schema.LeftOut, err error) {
+	self, err := schema.Value[int64](ctx, t.db, `SELECT id FROM protein WHERE collection_id = ? AND name = ? AND sequence = ?`,
+		l.ID, t.protein.Name, t.protein.Sequence)
+	tooLong := 0
+	for _, template := range l.templates {
+		switch {
+		case template.id == self:
+			leftOut = append(leftOut, schema.LeftOut{ProteinID: self, Reason: schema.LeftOutAsSelf})
+		case !fits(t.target.Len(), template.length):
+			leftOut = append(leftOut, schema.LeftOut{ProteinID: template.id, Reason: schema.LeftOutForSize})
+			tooLong++
+		default:
+			admitted = append(admitted, template)
+		}
+	}
+	if tooLong > 0 {
+		t.work.Notice(fmt.Sprintf("left out %s of %s longer than %d residues, the most that a target this long can take; cut it into domains",
+			english.Count(tooLong, "template"), l.Name, threading.MaxCells/t.target.Len()))
+	}
+	return admitted, leftOut, err
+}
+
+// reuse copies the templates' earlier scores, and returns those that have none.
+func reuse[S any](scores, earlier map[uint64]S, templates []*template) (missing []*template) {
+	for _, template := range templates {
+		if score, ok := earlier[template.key]; ok {
+			scores[template.key] = score
+		} else if _, ok := scores[template.key]; !ok {
+			missing = append(missing, template)
+		}
+	}
+	return missing
+}
+
+// scan gives every template its fast score.
+func (t *targetSearch) scan(ctx context.Context, templates []*template) error {
+	chunks := slices.Collect(slices.Chunk(reuse(t.scores.fast, t.earlier.fast, templates), templateChunk))
+	scores, err := collect(ctx, t.work, len(chunks), func(c int) ([]float32, error) {
+		aligner := t.threader.aligners.Get().(*threading.Aligner)
+		defer t.threader.aligners.Put(aligner)
+		scores := make([]float32, len(chunks[c]))
+		for k, template := range chunks[c] {
+			scores[k] = float32(aligner.FastScore(t.target, template.sketch))
+		}
+		return scores, nil
+	})
+	for c := range scores {
+		for k, template := range chunks[c] {
+			t.scores.fast[template.key] = scores[c][k]
+		}
+	}
+	return err
+}
+
+// rank scores the fast pass's best in full, and returns them with the best first.
+func (t *targetSearch) rank(ctx context.Context, candidates []*template) (ranked []*template, err error) {
+	waiting := sortedBy(candidates, func(key uint64) float64 { return float64(t.scores.fast[key]) })
+	for len(waiting) > 0 && len(ranked) < t.Rescore {
+		next := waiting[:min(len(waiting), t.Rescore-len(ranked))]
+		waiting = waiting[len(next):]
+		if err := t.rescore(ctx, next); err != nil {
+			return nil, err
+		}
+		for _, template := range next {
+			if t.scores.full[template.key].Identity > float32(t.MaxIdentity) {
+				t.leftOut = append(t.leftOut, schema.LeftOut{ProteinID: template.id, Reason: schema.LeftOutForIdentity})
+			} else {
+				ranked = append(ranked, template)
+			}
+		}
+	}
+	return sortedBy(ranked, func(key uint64) float64 { return t.scores.full[key].total() }), nil
+}
+
+// sortedBy returns the templates by falling score, and then by name.
+func sortedBy(templates []*template, score func(key uint64) float64) []*template {
+	type scored struct {
+		*template
+		score float64
+	}
+	all := make([]scored, len(templates))
+	for k, t := range templates {
+		all[k] = scored{t, score(t.key)}
+	}
+	slices.SortFunc(all, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.name, b.name)) })
+	sorted := make([]*template, len(all))
+	for k, s := range all {
+		sorted[k] = s.template
+	}
+	return sorted
+}
+
+// rescore gives the templates their full scores.
+func (t *targetSearch) rescore(ctx context.Context, templates []*template) error {
+	return t.align(ctx, reuse(t.scores.full, t.earlier.full, templates))
+}
+
+// align threads the target onto templates, and notes their matches and full scores.
+func (t *targetSearch) align(ctx context.Context, templates []*template) error {
+	for chunk := range slices.Chunk(templates, templateChunk) {
+		encodings, err := loadEncodings(ctx, t.db, "encoding", chunk)
+		if err != nil {
+			return err
+		}
+		results, err := collect(ctx, t.work, len(chunk), func(k int) (*threading.Alignment, error) {
+			encoded, err := threading.ParseTemplate(encodings[chunk[k].id])
+			if err != nil {
+				return nil, err
+			}
+			return t.threader.align(t.target, encoded, true)
+		})
+		if err != nil {
+			return err
+		}
+		for k, r := range results {
+			sequence, err := schema.Value[string](ctx, t.db, `SELECT sequence FROM protein WHERE id = ?`, chunk[k].id)
+			if err != nil {
+				return err
+			}
+			t.matches[chunk[k].key] = r.Matches
+			t.scores.full[chunk[k].key] = fullScore{float32(r.Local), float32(r.Global), identity(t.protein.Sequence, sequence, r.Matches)}
+		}
+	}
+	return nil
+}
+
+func identity(a, b string, matches []align.Match) float32 {
+	identical := 0
+	for _, m := range matches {
+		if a[m.I] == b[m.J] {
+			identical++
+		}
+	}
+	return float32(identical) / float32(min(len(a), len(b)))
+}
+
+// alignHits returns the hits' alignments. Those of the earlier run are read back, not made again.
+func (t *targetSearch) alignHits(ctx context.Context, hits []*template) ([]gradedAlignment, error) {
+	alignments := make([]schema.Alignment, len(hits))
+	var missing []*template
+	for k, template := range hits {
+		p, err := schema.LoadProtein(ctx, t.db, template.id)
+		if err != nil {
+			return nil, err
+		}
+		alignments[k] = schema.Alignment{A: t.protein, B: p}
+		if t.matches[template.key] != nil {
+			continue
+		}
+		if t.matches[template.key], err = t.storedMatches(ctx, template); err != nil {
+			return nil, err
+		}
+		if t.matches[template.key] == nil {
+			missing = append(missing, template)
+		}
+	}
+	if err := t.align(ctx, missing); err != nil {
+		return nil, err
+	}
+	return collect(ctx, t.work, len(hits), func(k int) (gradedAlignment, error) {
+		alignments[k].Matches = t.matches[hits[k].key]
+		return graded(alignments[k]), nil
+	})
+}
+
+// storedMatches returns nil unless the template was a hit of the earlier run. Its
+// content is as it was then, since a change would have deleted that result.
+func (t *targetSearch) storedMatches(ctx context.Context, template *template) ([]align.Match, error) {
+	return schema.Select(ctx, t.db, func(m *align.Match) schema.Fields { return schema.Fields{&m.I, &m.J, &m.Posterior} }, `
+		SELECT i - 1, j - 1, ppm / 1e6
+		FROM score_sheet s
+		CROSS JOIN searched_target t ON t.output_id = s.output_id
+		CROSS JOIN alignment al ON al.output_id = s.output_id AND al.a_id = t.protein_id AND al.b_id = ?
+		CROSS JOIN aligned_pair ON alignment_id = al.id
+		WHERE s.output_id = ? AND s.basis = ? ORDER BY i`, template.id, t.earlierOutput, t.basis)
+}
+
+func (t *targetSearch) hit(rank int, template *template, null significance.Null, searched *schema.SearchedTarget) schema.Hit {
+	full := t.scores.full[template.key]
+	h := schema.Hit{
+		Rank: rank, Score: full.total(), Fast: float64(t.scores.fast[template.key]),
+		Local: float64(full.Local), Global: float64(full.Global), LogP: math.NaN(),
+	}
+	if searched.NullSource != "" {
+		h.LogP = null.LogP(h.Score)
+	}
+	h.EValue = math.Exp(h.LogP) * float64(searched.Templates)
+	return h
+}

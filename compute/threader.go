@@ -1,0 +1,185 @@
+package compute
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"credence/compute/geometry"
+	"credence/compute/threading"
+	"credence/ingest/profile"
+	"credence/schema"
+)
+
+// The ways to turn posteriors into one alignment.
+const (
+	DecodeMEA     = "mea" // maximum expected accuracy
+	DecodeViterbi = "viterbi"
+)
+
+// ThreadingSettings say how the threading and search stages align.
+type ThreadingSettings struct {
+	Model  string `json:"model,omitempty"` // the hash of an attached weights file; "" for the built-in weights
+	Decode string `json:"decode"`
+}
+
+// weights identifies the model. It goes into input hashes and not into the
+// settings, so that new built-in weights make results stale and nothing more.
+func (s ThreadingSettings) weights() string {
+	if s.Model == "" {
+		return threading.BuiltinHash()
+	}
+	return s.Model
+}
+
+// threader is a model with a work space for each core.
+type threader struct {
+	model    *threading.Model
+	viterbi  bool
+	aligners sync.Pool
+}
+
+// threader returns a function that loads the model on its first call, which planning never makes.
+func (s ThreadingSettings) threader(ctx context.Context, q schema.Querier) func() (*threader, error) {
+	return sync.OnceValues(func() (*threader, error) {
+		model, err := s.load(ctx, q)
+		t := &threader{model: model, viterbi: s.Decode == DecodeViterbi}
+		t.aligners.New = func() any { return threading.NewAligner(model) }
+		return t, err
+	})
+}
+
+func (s ThreadingSettings) load(ctx context.Context, q schema.Querier) (*threading.Model, error) {
+	if s.Model == "" {
+		return threading.Builtin(), nil
+	}
+	file, err := schema.LoadAttachment(ctx, q, s.Model)
+	if err != nil {
+		return nil, err
+	}
+	return threading.Parse(file)
+}
+
+// target takes a sequence and not a protein, so that coordinates cannot reach a prediction.
+func (t *threader) target(sequence string, files profile.Set) (*threading.Target, error) {
+	return t.model.Target(threading.ProfileOf(sequence, files), threading.StatesOf(files))
+}
+
+func (t *threader) template(p *schema.Protein, files profile.Set) (*threading.Template, error) {
+	return t.model.Template(threading.ProfileOf(p.Sequence, files), p.Trace)
+}
+
+func (t *threader) align(target *threading.Target, template *threading.Template, refine bool) (*threading.Alignment, error) {
+	aligner := t.aligners.Get().(*threading.Aligner)
+	defer t.aligners.Put(aligner)
+	return aligner.Align(target, template, threading.Options{Refine: refine, Viterbi: t.viterbi})
+}
+
+// profiled is a protein with the user's profile files.
+type profiled struct {
+	*schema.Protein
+	files profile.Set
+}
+
+func loadProfiled(ctx context.Context, q schema.Querier, ids ...int64) ([]profiled, error) {
+	all := make([]profiled, len(ids))
+	for k, id := range ids {
+		p, err := schema.LoadProtein(ctx, q, id)
+		if err != nil {
+			return nil, err
+		}
+		all[k].Protein = p
+		if all[k].files, err = schema.LoadProfiles(ctx, q, p); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+// entry is what planning knows of a protein.
+type entry struct {
+	id             int64
+	name           string
+	length         int
+	hasCoordinates bool
+	hash           string // of the protein and its profiles
+}
+
+// listEntries returns a collection's proteins in the family's order, or else by name.
+func listEntries(ctx context.Context, q schema.Querier, collectionID int64) ([]entry, error) {
+	profiles, err := schema.ProfileHashes(ctx, q, collectionID)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := schema.Select(ctx, q, func(e *entry) schema.Fields {
+		return schema.Fields{&e.id, &e.name, &e.length, &e.hasCoordinates, &e.hash}
+	}, `SELECT id, name, length, EXISTS (SELECT 1 FROM structure WHERE protein_id = id), hash
+	    FROM protein WHERE collection_id = ? ORDER BY position, name`, collectionID)
+	for k, e := range entries {
+		entries[k].hash += profiles[e.id]
+	}
+	return entries, err
+}
+
+// fits reports whether a pair is within threading's limits.
+func fits(targetLength, templateLength int) bool {
+	return max(targetLength, templateLength) <= threading.MaxLength && targetLength*templateLength <= threading.MaxCells
+}
+
+// gradedAlignment is an alignment with the quality of its model, which is nil unless the
+// target's structure is known.
+type gradedAlignment struct {
+	schema.Alignment
+	grade *grade
+}
+
+func graded(a schema.Alignment) gradedAlignment {
+	if a.A.Trace == nil {
+		return gradedAlignment{Alignment: a}
+	}
+	g := gradeAlignment(&a)
+	if g.Pairs >= geometry.MinPairs {
+		a.Motion = &g.Motion
+	}
+	return gradedAlignment{a, &g}
+}
+
+func (a *gradedAlignment) add(tx *schema.Tx, result *schema.Result, w *schema.OutputWriter) (id int64, err error) {
+	id, err = w.Add(&a.Alignment)
+	if err == nil && a.grade != nil {
+		addQuality(tx, result.ID, id, *a.grade)
+	}
+	return id, err
+}
+
+func newThreadingOutput(tx *schema.Tx, result *schema.Result, method string) (*schema.OutputWriter, error) {
+	return tx.NewOutput(result, schema.Output{Method: result.Method(method), Predicts: schema.FromPartner, OneSided: true})
+}
+
+// addPredictions stores what the model predicts of a target by itself.
+func addPredictions(tx *schema.Tx, outputID, proteinID int64, target *threading.Target) error {
+	id, err := tx.Insert(`INSERT INTO threaded_target (output_id, protein_id, depth) VALUES (?, ?, ?)`, outputID, proteinID, target.Depth)
+	if err != nil {
+		return err
+	}
+	ppm := func(p float32) int64 { return schema.PPM(float64(p)) }
+	batch := tx.Batch("predicted_residue", "threaded_target_id, i, helix, strand, coil, ss8, ss8_ppm, buried, medium, exposed")
+	for i, p := range target.Predictions {
+		state := slices.Index(p.SS8[:], slices.Max(p.SS8[:]))
+		batch.Add(id, int64(i+1), ppm(p.SS3[0]), ppm(p.SS3[1]), ppm(p.SS3[2]), threading.SS8[state:state+1], ppm(p.SS8[state]),
+			ppm(p.Accessibility[0]), ppm(p.Accessibility[1]), ppm(p.Accessibility[2]))
+	}
+	return nil
+}
+
+// collect waits for all parts of a unit.
+func collect[T any](ctx context.Context, work *Work, n int, compute func(part int) (T, error)) ([]T, error) {
+	all := make([]T, 0, n)
+	for value, err := range Parts(ctx, work, n, compute) {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, value)
+	}
+	return all, nil
+}

@@ -1,0 +1,41 @@
+-- @param method list: Methods to include, separated by commas.
+-- @param family list: Pair lists or families to include, separated by commas. By default, every pair list.
+-- @column family: The pair list or family.
+-- @column method: Who aligned the proteins.
+-- @column pairs: Pairs of proteins that have a reference alignment.
+-- @column exact: Share of the reference's matches that the method has, averaged over pairs.
+-- @column within_4: The same, counting a match up to four template residues off.
+-- @column tm_score: Mean TM-score of the models; NULL until `credence compute geometry` has graded an imported method.
+-- @empty run `credence compute threading --pairs NAME` on a list that has cigars
+entrants AS MATERIALIZED (
+  SELECT DISTINCT o.method, c.id AS collection_id, c.name AS family, c.kind
+  FROM output o
+  JOIN collection c ON c.id = o.collection_id
+  WHERE o.aligns
+    AND iif(:method IS NULL, o.method <> 'reference', o.method IN (SELECT value FROM json_each(:method)))
+    AND iif(:family IS NULL, c.kind = 'pairs', c.name IN (SELECT value FROM json_each(:family)))
+),
+attempts AS MATERIALIZED (
+  SELECT e.family, e.method, e.kind, r.id AS reference_id, r.a_id, r.b_id, r.matches AS wanted,
+         (SELECT al.id FROM alignment al CROSS JOIN output o ON o.id = al.output_id
+          WHERE al.a_id = r.a_id AND al.b_id = r.b_id AND o.method = e.method AND o.collection_id = e.collection_id) AS alignment_id
+  FROM entrants e
+  CROSS JOIN output ro ON ro.method = 'reference' AND ro.collection_id = e.collection_id
+  CROSS JOIN alignment r ON r.output_id = ro.id
+  WHERE r.matches > 0
+),
+-- A pair of a list that a method leaves unaligned scores 0. In a family, a method is judged on the pairs it has.
+graded_pairs AS MATERIALIZED (
+  SELECT t.family, t.method, t.reference_id, t.a_id, t.b_id, al.id IS NULL AS unaligned,
+         1.0 * ifnull(al.correct, 0) / t.wanted AS exact,
+         1.0 * (SELECT count(*) FROM aligned_pair r
+                CROSS JOIN aligned_pair p ON p.alignment_id = al.id AND p.i = r.i
+                WHERE r.alignment_id = t.reference_id AND abs(p.j - r.j) <= 4) / t.wanted AS within_4,
+         q.alignment_id IS NOT NULL AS graded,
+         iif(al.id IS NULL OR q.pairs < 3, 0, q.tm_score) AS tm_score,
+         iif(al.id IS NULL OR q.pairs < 3, 0, q.gdt) AS gdt
+  FROM attempts t
+  LEFT JOIN alignment al ON al.id = t.alignment_id
+  LEFT JOIN quality q ON q.alignment_id = al.id
+  WHERE al.id IS NOT NULL OR t.kind = 'pairs'
+)

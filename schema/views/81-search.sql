@@ -1,0 +1,48 @@
+CREATE VIEW hits ( -- The best templates for each target of a search. Their alignments are in `aligned_pairs`.
+  method,              -- 'threading', with its tag, or the name of an imported method.
+  search,              -- The search.
+  target_collection,   -- Where the target belongs.
+  target,              -- The protein to model.
+  template_collection, -- Where the template belongs.
+  template,            -- The structure found.
+  rank,                -- From 1, for each target.
+  local_score,         -- The local potential's part of the score.
+  global_score,        -- The global potential's part.
+  score,               -- Their sum, or an imported method's own score.
+  p_value,             -- Chance that an unrelated template scores as high.
+  e_value,             -- Unrelated templates in the library that are expected to.
+  tm_score,            -- Of the model, if the target's structure is known.
+  gdt,                 -- GDT-TS of the model, from 0 to 100.
+  ugdt,                -- GDT-TS in residues.
+  log_p,               -- Natural logarithm of p_value, which never underflows.
+  fast_score,          -- Of the fast pass.
+  identity,            -- Share of matches between equal amino acids.
+  coverage             -- Share of the target's residues that are aligned.
+) AS
+SELECT n.method, n.family, n.a_collection, n.a, n.b_collection, n.b, h.rank,
+       h.local_score, h.global_score, h.score, h.p_value, h.e_value, q.tm_score, q.gdt, q.ugdt, h.log_p, h.fast_score,
+       1.0 * al.identical / al.matches, 1.0 * al.matches / (SELECT length FROM protein WHERE id = n.a_id)
+FROM named_alignment n
+CROSS JOIN hit h ON h.alignment_id = n.id
+CROSS JOIN alignment al ON al.id = n.id
+LEFT JOIN quality q ON q.alignment_id = n.id;
+
+CREATE VIEW searched_targets ( -- One row per method and target of a search, with or without hits.
+  method,              -- 'threading', with its tag, or the name of an imported method.
+  search,              -- The search.
+  target_collection,   -- Where the target belongs.
+  target,              -- The protein to model.
+  template_collection, -- The library.
+  templates,           -- How many of its templates could be hits.
+  null_source,         -- What the P-values rest on: 'reference', 'library' or 'shipped'.
+  location,            -- Of the extreme-value distribution of unrelated templates' scores.
+  scale,               -- Of the same.
+  shape                -- Of the same; 0 is Gumbel's.
+) AS
+SELECT o.method, f.name, c.name, p.name, l.name, t.templates, t.null_source, t.location, t.scale, t.shape
+FROM searched_target t
+JOIN output o ON o.id = t.output_id
+JOIN collection f ON f.id = o.collection_id
+JOIN protein p ON p.id = t.protein_id
+JOIN collection c ON c.id = p.collection_id
+JOIN collection l ON l.id = t.library_id;
