@@ -50,10 +50,7 @@ func runGeometry(ctx context.Context, db *schema.DB, work *Work, outputID int64)
 	if err != nil {
 		return err
 	}
-	stored = slices.DeleteFunc(stored, func(s schema.StoredAlignment) bool {
-		_, done := slices.BinarySearch(graded, s.ID)
-		return done || s.A.Trace == nil || s.B.Trace == nil
-	})
+	stored = slices.DeleteFunc(stored, func(s schema.StoredAlignment) bool { return s.A.Trace == nil || s.B.Trace == nil })
 	var grades []grade
 	for chunk := range slices.Chunk(stored, 256) { // a large family's matches are never all in memory
 		alignments, err := loadMatches(ctx, db, chunk)
@@ -70,7 +67,12 @@ func runGeometry(ctx context.Context, db *schema.DB, work *Work, outputID int64)
 	}
 	return work.Commit(ctx, func(tx *schema.Tx, result *schema.Result) error {
 		for k, g := range grades {
-			addQuality(tx, result.ID, stored[k].ID, g)
+			if _, done := slices.BinarySearch(graded, stored[k].ID); !done {
+				addQuality(tx, result.ID, stored[k].ID, g)
+			}
+			if g.Pairs >= geometry.MinPairs {
+				addSuperposition(tx, result.ID, stored[k].ID, g.Motion)
+			}
 		}
 		return nil
 	})
@@ -81,4 +83,10 @@ func addQuality(tx *schema.Tx, resultID, alignmentID int64, g grade) {
 	tx.Batch("quality", "result_id, alignment_id, pairs, rmsd, tm_score, tm_score_b, gdt, ugdt, lddt").Add(
 		resultID, alignmentID, int64(g.Pairs),
 		round(g.RMSD), round(g.TMScore), round(g.reverseTMScore), round(g.GDT), round(g.UGDT), round(g.lddt))
+}
+
+func addSuperposition(tx *schema.Tx, resultID, alignmentID int64, m geometry.Motion) {
+	x, y, z := m.Rotation[0], m.Rotation[1], m.Rotation[2]
+	tx.Batch("superposition", "result_id, alignment_id, xx, xy, xz, yx, yy, yz, zx, zy, zz, dx, dy, dz").Add(
+		resultID, alignmentID, x.X, x.Y, x.Z, y.X, y.Y, y.Z, z.X, z.Y, z.Z, m.Shift.X, m.Shift.Y, m.Shift.Z)
 }

@@ -3,7 +3,6 @@ package homstrad
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
 	"iter"
 	"maps"
 	"path"
@@ -37,13 +36,6 @@ type walk func(paths []string, want func(source.File) bool) iter.Seq2[source.Fil
 // files or tar archives, whose entries may come in any order. Faults are
 // reported by [Release.Families]. The caller closes the release.
 func Open(paths []string) *Release { return open(source.Walk, paths) }
-
-// OpenFS is [Open] for paths in fsys.
-func OpenFS(fsys fs.FS, paths []string) *Release {
-	return open(func(paths []string, want func(source.File) bool) iter.Seq2[source.File, error] {
-		return source.WalkFS(fsys, paths, want)
-	}, paths)
-}
 
 // Len returns how many results [Release.Families] yields, errors included.
 func (r *Release) Len() int { return len(r.faults) + len(r.families) }

@@ -23,7 +23,7 @@ func Walk(paths []string, want func(File) bool) iter.Seq2[File, error] {
 	return WalkFS(host{}, paths, want)
 }
 
-// WalkFS is [Walk] for paths in fsys, such as files built into the program.
+// WalkFS is [Walk] for paths in fsys.
 func WalkFS(fsys fs.FS, paths []string, want func(File) bool) iter.Seq2[File, error] {
 	if want == nil {
 		want = func(File) bool { return true }

@@ -17,10 +17,10 @@ import (
 var computeGeometryCommand = &command{
 	name:    "compute geometry",
 	summary: "Grade stored alignments by RMSD, TM-score, GDT and lDDT",
-	help: `Fills the view alignment_quality for every alignment of two proteins that both
-have coordinates. The request covers every method and every family and pair
-list, also those added later, unless --method or --family narrows it. A search
-is covered only if --family names it.`,
+	help: `Fills the views alignment_quality and superpositions for every alignment of two
+proteins that both have coordinates. The request covers every method and every
+family and pair list, also those added later, unless --method or --family
+narrows it. A search is covered only if --family names it.`,
 	examples: `credence compute geometry
 credence compute geometry --method viterbi --family sh2
 credence query quality`,

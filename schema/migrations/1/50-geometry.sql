@@ -12,3 +12,21 @@ CREATE TABLE quality ( -- The model that an alignment makes by copying b's Cα a
   lddt         REAL  -- Cα lDDT, 0 to 1.
 ) STRICT;
 CREATE INDEX quality_by_result ON quality (result_id);
+
+CREATE TABLE superposition ( -- The motion of b onto a that gives an alignment its TM-score.
+  result_id    INTEGER NOT NULL REFERENCES result ON DELETE CASCADE, -- The unit of work.
+  alignment_id INTEGER PRIMARY KEY REFERENCES alignment ON DELETE CASCADE, -- The alignment.
+  xx           REAL NOT NULL, -- Rotation: the share of b's x in the new x.
+  xy           REAL NOT NULL, -- Rotation: the share of b's y in the new x.
+  xz           REAL NOT NULL, -- Rotation: the share of b's z in the new x.
+  yx           REAL NOT NULL, -- Rotation: the share of b's x in the new y.
+  yy           REAL NOT NULL, -- Rotation: the share of b's y in the new y.
+  yz           REAL NOT NULL, -- Rotation: the share of b's z in the new y.
+  zx           REAL NOT NULL, -- Rotation: the share of b's x in the new z.
+  zy           REAL NOT NULL, -- Rotation: the share of b's y in the new z.
+  zz           REAL NOT NULL, -- Rotation: the share of b's z in the new z.
+  dx           REAL NOT NULL, -- Shift along x after the rotation, in Å.
+  dy           REAL NOT NULL, -- Shift along y after the rotation, in Å.
+  dz           REAL NOT NULL  -- Shift along z after the rotation, in Å.
+) STRICT;
+CREATE INDEX superposition_by_result ON superposition (result_id);
