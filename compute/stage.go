@@ -32,9 +32,9 @@ type Stage struct {
 
 // Unit is the work that makes one result.
 type Unit struct {
-	Collection   schema.Collection
-	Item         string // which part of the collection; "" for all of it
-	ParentID     int64  // the result that it reads, if any
+	Collection   schema.Collection // the zero value if it spans them all
+	Item         string            // which part of the collection; "" for all of it
+	ParentID     int64             // the result that it reads, if any
 	UsesProfiles bool
 	InputHash    string  // of names and content, never of row ids or computed numbers
 	Cost         float64 // relative to the stage's other units
@@ -44,8 +44,8 @@ type Unit struct {
 
 // Name is the unit as a user knows it.
 func (u Unit) Name() string {
-	if u.Item == "" {
-		return u.Collection.Name
+	if u.Item == "" || u.Collection.Name == "" {
+		return u.Collection.Name + u.Item
 	}
 	return u.Collection.Name + " " + u.Item
 }
@@ -59,6 +59,7 @@ var stages = []*Stage{
 	Search,
 	Confidence,
 	Geometry,
+	Recalibration,
 }
 
 func stageNamed(name string) (*Stage, error) {

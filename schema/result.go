@@ -13,7 +13,7 @@ const Imported = "ingest"
 type Result struct {
 	ID           int64
 	Stage, Tag   string
-	CollectionID int64
+	CollectionID int64 // 0 if it spans them all
 	Item         string
 	ParentID     int64 // 0 for none
 	UsesProfiles bool
@@ -39,7 +39,7 @@ func SelectResults(ctx context.Context, q Querier, where string, args ...any) ([
 			&r.ID, &r.Stage, &r.Tag, &r.CollectionID, &r.Item, &r.ParentID, &r.UsesProfiles,
 			&r.InputHash, &r.Settings, &r.Version, &r.Complete, &r.Inherited,
 		}
-	}, `SELECT id, stage, tag, collection_id, item, ifnull(parent_id, 0), uses_profiles, input_hash, settings, version,
+	}, `SELECT id, stage, tag, ifnull(collection_id, 0), item, ifnull(parent_id, 0), uses_profiles, input_hash, settings, version,
 	           complete, inherited
 	    FROM result WHERE `+where+` ORDER BY collection_id, item`, args...)
 }
@@ -47,15 +47,15 @@ func SelectResults(ctx context.Context, q Querier, where string, args ...any) ([
 // PutResult stores r and sets its ID. An earlier result of the same stage, tag,
 // collection and item is deleted, with everything that hangs from it.
 func (tx *Tx) PutResult(r *Result) error {
-	err := tx.Exec(`DELETE FROM result WHERE stage = ? AND tag = ? AND collection_id = ? AND item = ?`,
-		r.Stage, r.Tag, r.CollectionID, r.Item)
+	err := tx.Exec(`DELETE FROM result WHERE stage = ? AND tag = ? AND collection_id IS ? AND item = ?`,
+		r.Stage, r.Tag, OrNull(r.CollectionID), r.Item)
 	if err != nil {
 		return err
 	}
 	r.ID, err = tx.Insert(`
 		INSERT INTO result (stage, tag, collection_id, item, parent_id, uses_profiles, input_hash, settings, version, program, complete)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		r.Stage, r.Tag, r.CollectionID, r.Item, OrNull(r.ParentID), r.UsesProfiles, r.InputHash, r.Settings,
+		r.Stage, r.Tag, OrNull(r.CollectionID), r.Item, OrNull(r.ParentID), r.UsesProfiles, r.InputHash, r.Settings,
 		r.Version, version.Number, r.Complete)
 	return err
 }

@@ -72,6 +72,7 @@ func init() {
 		computeStructureCommand,
 		computeConfidenceCommand,
 		computeGeometryCommand,
+		computeRecalibrationCommand,
 
 		queryCommand,
 		shellCommand,

@@ -23,13 +23,17 @@ credence export structures --method viterbi --family sh2 --pair 1shba,1lkka -o p
 }
 
 // selectionFlags name one stored alignment.
-type selectionFlags struct{ export.Selection }
+type selectionFlags struct {
+	export.Selection
+	calibrated bool
+}
 
 func defineSelectionFlags(flags *pflag.FlagSet) *selectionFlags {
 	s := &selectionFlags{}
 	flags.StringVar(&s.Method, "method", "", "the `METHOD` whose alignment to take (required)")
 	flags.StringVar(&s.Family, "family", "", "the family, pair list or search `NAME`, if the method has several")
 	flags.StringSliceVar(&s.Pair, "pair", nil, "only the two proteins `A,B`")
+	flags.BoolVar(&s.calibrated, "calibrated", false, "take calibrated confidence in place of posteriors")
 	return s
 }
 
@@ -46,6 +50,9 @@ func (env *environment) withAlignment(ctx context.Context, s *selectionFlags, us
 	}
 	return env.withDB(ctx, schema.ReadOnly, func(db *schema.DB) error {
 		alignment, err := export.Load(ctx, db, s.Selection)
+		if err == nil && s.calibrated {
+			err = alignment.Calibrate(ctx, db, s.Method)
+		}
 		if err != nil {
 			return err
 		}

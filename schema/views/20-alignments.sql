@@ -116,7 +116,7 @@ CROSS JOIN msa_column m ON m.output_id = o.id;
 
 CREATE VIEW provenance ( -- What each result was made from.
   method,     -- A method that it stores; NULL if it stores none.
-  family,     -- The family, pair list or search.
+  family,     -- The family, pair list or search; NULL if it spans them all.
   item,       -- Which part of it; '' for all.
   stage,      -- The stage that computed it, or 'ingest'.
   input_hash, -- Of everything it read.
@@ -128,6 +128,6 @@ CREATE VIEW provenance ( -- What each result was made from.
 SELECT o.method, f.name, r.item, r.stage, r.input_hash, r.settings, json_extract(r.settings, '$.seed'),
        r.version, r.program
 FROM result r
-JOIN collection f ON f.id = r.collection_id
+LEFT JOIN collection f ON f.id = r.collection_id
 LEFT JOIN output o ON o.result_id = r.id
 WHERE r.complete;

@@ -20,7 +20,7 @@ CREATE TABLE result ( -- One unit of work, committed whole.
   id            INTEGER PRIMARY KEY, -- Row id, private to this file.
   stage         TEXT NOT NULL,       -- The stage that computed it, or 'ingest'.
   tag           TEXT NOT NULL,       -- As in the request; for 'ingest', the method.
-  collection_id INTEGER NOT NULL REFERENCES collection ON DELETE CASCADE, -- Its family, pair list or search.
+  collection_id INTEGER REFERENCES collection ON DELETE CASCADE, -- Its family, pair list or search; NULL if it spans them all.
   item          TEXT NOT NULL,       -- Which part of the collection; '' for all of it.
   parent_id     INTEGER REFERENCES result ON DELETE CASCADE, -- The result it was computed from.
   uses_profiles INTEGER NOT NULL,    -- 1 if it depends on its proteins' profiles.

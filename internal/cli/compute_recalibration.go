@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"credence/compute"
+	"credence/internal/nearest"
+	"credence/schema"
+)
+
+var computeRecalibrationCommand = &command{
+	name:    "compute recalibration",
+	summary: "Fit maps from each method's posteriors to the share that prove right",
+	help: `Fits a non-decreasing map for matches and for each class, for every method that
+has confidence in at least 10 families with a reference. The maps take the place
+of those that come with credence in the views calibrated_pairs,
+calibrated_posteriors and calibrated_predictions. A family that they were fitted
+on gets a map that was fitted without it.`,
+	examples: `credence compute recalibration
+credence compute recalibration --method mafft:tkf92
+credence query recalibration`,
+	long: true,
+	define: func(flags *pflag.FlagSet) action {
+		var settings compute.RecalibrationSettings
+		request := &requestFlags{}
+		method := flags.String("method", "", "only this `METHOD`")
+		flags.BoolVar(&settings.Pool, "pool", false, "also learn from references that our structure aligner made")
+		flags.BoolVar(&request.replace, "replace", false, "delete maps that have other settings")
+		request.run = defineRunFlags(flags)
+		return func(ctx context.Context, env *environment, _ []string) error {
+			if flags.Changed("shard") {
+				return misuse("recalibration reads the results of all shards; run it after `credence merge`")
+			}
+			text, err := compute.EncodeSettings(settings)
+			if err != nil {
+				return err
+			}
+			everything := func(tx *schema.Tx) ([]schema.Collection, error) {
+				methods, err := schema.Column[string](ctx, tx, `SELECT DISTINCT method FROM output`)
+				if err == nil && *method != "" && !slices.Contains(methods, *method) {
+					err = fmt.Errorf("the database has no method %q%s", *method, nearest.Hint(*method, methods))
+				}
+				return []schema.Collection{{}}, err
+			}
+			return env.request(ctx, request, wish{stage: compute.Recalibration, settings: text, subject: *method, collections: everything})
+		}
+	},
+}

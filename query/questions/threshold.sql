@@ -1,0 +1,49 @@
+-- Which posterior to cut at for a chosen precision, and how much that keeps.
+--
+-- The threshold is the lowest, in steps of 0.01, at which the predictions kept
+-- reach the precision. Without a reference, the precision of an alignment's
+-- matches is that expected from its calibration map. Where no threshold is high
+-- enough, the columns from `threshold` on are NULL.
+--
+-- @param precision real 0..1 = 0.95: The share of kept predictions that must be right.
+-- @column class: match for two residues being aligned, or helix, strand or 3-10.
+-- @column basis: observed against the reference, or expected from the map.
+-- @column n: Predictions in all.
+-- @column best_precision: The highest that any threshold gives.
+-- @column threshold: Keep the predictions with at least this posterior.
+-- @column precision: The share of those that are right.
+-- @column kept: Their share of all predictions.
+-- @column correct_kept: Their share of all right predictions.
+WITH
+-- @include scope
+,
+binned AS (
+  SELECT s.method, s.reference, t.class, 'observed' AS basis, t.bin, sum(t.n) AS n, total(t.correct) AS correct
+  FROM prediction_tally t
+  CROSS JOIN scope s ON s.output_id = t.output_id
+  WHERE t.output_id IN (SELECT output_id FROM scope) AND t.bins = 100
+  GROUP BY 1, 2, 3, 5
+  UNION ALL
+  SELECT s.method, s.reference, 'match', 'expected', step.bin, count(*), total(step.ppm) / 1e6
+  FROM scope s
+  CROSS JOIN output_calibration m ON m.output_id = s.output_id
+  CROSS JOIN alignment al ON al.output_id = s.output_id AND al.correct IS NULL
+  CROSS JOIN aligned_pair p ON p.alignment_id = al.id
+  CROSS JOIN calibration_step step ON step.map_id = m.map_id AND step.class = 'match' AND step.bin = min(p.ppm / 10000, 99)
+  GROUP BY 1, 2, 5
+),
+cuts AS MATERIALIZED (
+  SELECT method, reference, class, basis, bin, sum(n) OVER whole AS n, sum(correct) OVER above / sum(n) OVER above AS precision,
+         1.0 * sum(n) OVER above / sum(n) OVER whole AS kept, sum(correct) OVER above / sum(correct) OVER whole AS correct_kept
+  FROM binned
+  WINDOW whole AS (PARTITION BY method, reference, class, basis), above AS (whole ORDER BY bin DESC)
+),
+chosen AS (
+  SELECT method, reference, class, basis, n, max(precision) AS best_precision, min(bin) FILTER (WHERE precision >= :precision) AS bin
+  FROM cuts
+  GROUP BY 1, 2, 3, 4
+)
+SELECT method, reference, class, basis, chosen.n, best_precision, bin / 100.0 AS threshold, precision, kept, correct_kept
+FROM chosen
+LEFT JOIN cuts USING (method, reference, class, basis, bin)
+ORDER BY method, reference, instr('match helix strand 3-10', class), basis

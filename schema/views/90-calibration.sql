@@ -1,0 +1,108 @@
+CREATE VIEW prediction_tally ( -- `pair_tally` and `class_tally` as one, less what has no probability.
+  output_id,     -- The method and family.
+  bins,          -- 10 or 100: always filter on it.
+  class,         -- 'match' for two residues being aligned, or a name from `class`.
+  bin,           -- From 0.
+  n,             -- Predictions.
+  correct,       -- Those that are true.
+  ppm_sum,       -- Of their probabilities.
+  squared_error, -- Sum of (probability - correct)².
+  log_loss       -- Sum of -ln(probability given to the truth, at least 1e-6).
+) AS
+SELECT output_id, bins, 'match', bin, n, correct, ppm_sum, squared_error, log_loss
+FROM pair_tally WHERE bin >= 0
+UNION ALL
+SELECT output_id, bins, CASE class_id WHEN 0 THEN 'helix' WHEN 1 THEN 'strand' ELSE '3-10' END,
+       bin, n, correct, ppm_sum, squared_error, log_loss
+FROM class_tally WHERE bin >= 0 AND n > 0;
+
+CREATE VIEW output_calibration ( -- The map for each output that has one.
+  output_id, -- The method and family.
+  map_id     -- One fitted here, without the family if it was among those fitted on; else a shipped one.
+) AS
+SELECT o.id, m.id
+FROM output o
+CROSS JOIN calibration_map m ON m.id = coalesce(
+  (SELECT map_id FROM calibration_source WHERE output_id = o.id),
+  (SELECT id FROM calibration_map WHERE method = o.method AND fold = 0 AND result_id IS NOT NULL),
+  (SELECT id FROM calibration_map
+   WHERE method = substr(o.method, 1, instr(o.method || ':', ':') - 1) AND fold = 0
+     AND model = (SELECT json_extract(settings, '$.model') FROM result WHERE id = o.result_id AND stage IN ('pairwise', 'mcmc'))));
+
+CREATE VIEW calibration_maps ( -- From a posterior to the share of such predictions that prove right.
+  method,     -- Whose posteriors.
+  source,     -- 'fitted' on this database by `credence compute recalibration`, or 'shipped' and fitted on HOMSTRAD.
+  class,      -- 'match' for two residues being aligned, or 'helix', 'strand' or '3-10'.
+  bin,        -- Lower edge of a bin of posteriors, 0.01 wide.
+  calibrated  -- The probability that they are mapped to.
+) AS
+SELECT m.method, iif(m.result_id IS NULL, 'shipped', 'fitted'), s.class, s.bin / 100.0, s.ppm / 1e6
+FROM calibration_map m
+CROSS JOIN calibration_step s ON s.map_id = m.id
+WHERE m.fold = 0;
+
+CREATE VIEW calibrated_pairs ( -- `aligned_pairs` with calibrated confidence, for the methods that have a map.
+  method,       -- Who aligned them.
+  family,       -- The family, pair list or search.
+  a,            -- The earlier member, or the target.
+  b,            -- The later member, or the template.
+  i,            -- Residue of a, from 1.
+  j,            -- Residue of b, from 1.
+  posterior,    -- The method's confidence in the match.
+  calibrated,   -- The share of matches with that posterior that prove right, in other families.
+  in_reference, -- 1 if the reference alignment has the match.
+  ca_distance,  -- Between the two Cα atoms once superposed, in Å.
+  a_collection, -- Where a belongs.
+  b_collection  -- Where b belongs.
+) AS
+SELECT n.method, n.family, n.a, n.b, p.i, p.j, p.ppm / 1e6,
+       (SELECT ppm / 1e6 FROM calibration_step WHERE map_id = m.map_id AND class = 'match' AND bin = min(p.ppm / 10000, 99)),
+       p.in_reference, p.milliangstroms / 1e3, n.a_collection, n.b_collection
+FROM named_alignment n
+CROSS JOIN output_calibration m ON m.output_id = n.output_id
+CROSS JOIN aligned_pair p ON p.alignment_id = n.id;
+
+CREATE VIEW calibrated_posteriors ( -- `posteriors` with calibrated confidence, for the methods without a single alignment that have a map.
+  method,       -- Whose posterior.
+  family,       -- The family or pair list.
+  a,            -- The earlier member, or the target.
+  b,            -- The later member, or the template.
+  i,            -- Residue of a, from 1.
+  j,            -- Residue of b, from 1.
+  posterior,    -- Probability that they are aligned, over all alignments.
+  calibrated,   -- The share of pairs with that posterior that prove to be aligned, in other families.
+  in_reference, -- 1 if the reference alignment matches them.
+  a_collection, -- Where a belongs.
+  b_collection  -- Where b belongs.
+) AS
+SELECT p.method, p.family, p.a, p.b, p.i, p.j, p.posterior,
+       (SELECT ppm / 1e6 FROM calibration_step
+        WHERE map_id = m.map_id AND class = 'match' AND bin = min(CAST(p.posterior * 100 + 1e-6 AS INTEGER), 99)),
+       p.in_reference, p.a_collection, p.b_collection
+FROM output o
+JOIN collection f ON f.id = o.collection_id
+CROSS JOIN output_calibration m ON m.output_id = o.id
+CROSS JOIN posteriors p ON p.method = o.method AND p.family = f.name
+WHERE NOT o.aligns;
+
+CREATE VIEW calibrated_predictions ( -- `ss_predictions` with calibrated confidence.
+  method,            -- Whose alignment or posteriors.
+  family,            -- The family or pair list.
+  target,            -- The protein whose structure is predicted.
+  source,            -- The protein that lends it.
+  i,                 -- Residue of the target, from 1.
+  class,             -- 'helix', 'strand' or '3-10'.
+  probability,       -- The match's posterior, or the class's over all alignments.
+  calibrated,        -- The share of such predictions that prove right, in other families; NULL for a method without a map.
+  correct,           -- 1 if the residue has that class.
+  target_collection, -- Where the target belongs.
+  source_collection  -- Where the source belongs.
+) AS
+SELECT p.method, p.family, p.target, p.source, p.i, p.class, p.probability,
+       (SELECT s.ppm / 1e6 FROM calibration_step s
+        WHERE s.class = p.class AND s.bin = min(CAST(p.probability * 100 + 1e-6 AS INTEGER), 99)
+          AND s.map_id = (SELECT map_id FROM output_calibration
+                          WHERE output_id = (SELECT id FROM output
+                                             WHERE method = p.method AND collection_id = (SELECT id FROM collection WHERE name = p.family)))),
+       p.correct, p.target_collection, p.source_collection
+FROM ss_predictions p;
