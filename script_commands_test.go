@@ -25,6 +25,7 @@ func scriptCommand(minArgs int, run func(ts *testscript.TestScript, args []strin
 
 var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 	"status":     scriptCommand(2, expectStatus),
+	"samerows":   scriptCommand(2, expectSameRows),
 	"sameanswer": scriptCommand(3, expectSameAnswer),
 	"sameviews":  scriptCommand(2, expectSameViews),
 	"truncate":   scriptCommand(2, truncateFile),
@@ -49,9 +50,19 @@ func expectStatus(ts *testscript.TestScript, args []string) {
 // expectSameAnswer is "sameanswer QUESTION FILE.sql BINS...": for each number
 // of bins, both must give the same rows, in any order.
 func expectSameAnswer(ts *testscript.TestScript, args []string) {
-	rows := func(question, bins string) []string {
-		ts.Check(ts.Exec("credence", "query", question, "--param", bins, "--format", "tsv"))
-		rows := strings.Split(strings.TrimSpace(ts.ReadFile("stdout")), "\n")[1:]
+	for _, bins := range args[2:] {
+		compareRows(ts, []string{args[0], "--param", "bins=" + bins}, []string{args[1], "--param", "bins:integer=" + bins})
+	}
+}
+
+// expectSameRows is "samerows QUESTION FILE.sql": both must give the same rows, in any order.
+func expectSameRows(ts *testscript.TestScript, args []string) { compareRows(ts, args[:1], args[1:]) }
+
+// compareRows takes the arguments of two queries.
+func compareRows(ts *testscript.TestScript, question, oracle []string) {
+	rows := func(args []string) []string {
+		ts.Check(ts.Exec("credence", append([]string{"query", "--format", "tsv"}, args...)...))
+		rows := strings.Split(strings.TrimSuffix(ts.ReadFile("stdout"), "\n"), "\n")[1:]
 		slices.Sort(rows)
 		return rows
 	}
@@ -63,11 +74,8 @@ func expectSameAnswer(ts *testscript.TestScript, args []string) {
 	sameRow := func(a, b string) bool {
 		return slices.EqualFunc(strings.Split(a, "\t"), strings.Split(b, "\t"), sameCell)
 	}
-	for _, bins := range args[2:] {
-		got, want := rows(args[0], "bins="+bins), rows(args[1], "bins:integer="+bins)
-		if len(want) == 0 || !slices.EqualFunc(got, want, sameRow) {
-			ts.Fatalf("%s in %s bins:\n%s\nwant:\n%s", args[0], bins, strings.Join(got, "\n"), strings.Join(want, "\n"))
-		}
+	if got, want := rows(question), rows(oracle); len(want) == 0 || !slices.EqualFunc(got, want, sameRow) {
+		ts.Fatalf("%s:\n%s\nwant:\n%s", question, strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
 }
 

@@ -15,7 +15,7 @@ func init() {
 	register := func(name string, arguments int32, start func(name string) sqlite.AggregateFunction) {
 		sqlite.MustRegisterFunction(name, &sqlite.FunctionImpl{
 			NArgs: arguments, Deterministic: true,
-			VolatileArgs:  true, // no step keeps a blob
+			VolatileArgs:  true, // no step keeps a text or a blob
 			MakeAggregate: func(sqlite.FunctionContext) (sqlite.AggregateFunction, error) { return start(name), nil },
 		})
 	}
@@ -28,6 +28,11 @@ func init() {
 		return &quantile[int32]{name: name, decode: appendPacked}
 	})
 	register("stdev", 1, func(string) sqlite.AggregateFunction { return &deviation{} })
+	for name, start := range map[string]func() *accumulator{
+		"bootstrap": newBootstrap, "bootstrap_ece": newBootstrapECE, "auroc": newAUROC, "spearman": newSpearman,
+	} {
+		register(name, -1, func(string) sqlite.AggregateFunction { return start() })
+	}
 }
 
 func number(v driver.Value) (float64, error) {

@@ -76,6 +76,9 @@ func TestBadQuestions(t *testing.T) {
 
 func TestBuiltInQuestionsDescribeThemselves(t *testing.T) {
 	db := smallDatabase(t)
+	if _, err := db.Exec(`CREATE TABLE labels (name TEXT, fold TEXT, superfamily TEXT)`); err != nil {
+		t.Fatal(err)
+	}
 	for _, name := range (Library{}).Names() {
 		q, err := Library{}.Find(name)
 		if err != nil {

@@ -28,7 +28,8 @@ var queryCommand = &command{
 	help: `Alone, it lists the named questions, and NAME --help describes one. SQL comes as
 an argument, from a file or from stdin, and may have several statements and
 parameters such as :family. It changes nothing unless you give --write. The
-aggregates median(x), quantile(x, q) and stdev(x) are added to SQLite's own.`,
+aggregates median, quantile, stdev, spearman, auroc, bootstrap and bootstrap_ece
+are added to SQLite's own.`,
 	examples: `credence query calibration --method viterbi --bins 20
 credence query accuracy -o accuracy.tex --precision 3 --caption "Accuracy on HOMSTRAD"
 credence query "SELECT * FROM pair_fits WHERE family = :family AND t > :t" --family sh2 -p t=0.5

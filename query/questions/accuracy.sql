@@ -2,7 +2,8 @@
 --
 -- Figures are pooled over residue pairs. `forward` has no single alignment: its
 -- matches are the residue pairs with a posterior above 1/2, and its Brier score
--- and ECE cover all those with at least 0.01.
+-- and ECE cover all those with at least 0.01. Each method is judged on all its
+-- pairs; `compare` takes only those that the methods share, and gives intervals.
 --
 -- @column pairs: Protein pairs that have a reference.
 -- @column sensitivity: Share of the reference's matches that the method has.

@@ -1,0 +1,93 @@
+package statistic
+
+import (
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"testing"
+)
+
+func near(t *testing.T, what string, got, want float64) {
+	t.Helper()
+	if !(math.Abs(got-want) < 1e-12) {
+		t.Errorf("%s is %v, want %v", what, got, want)
+	}
+}
+
+// Families differ far more than their residues' binomial noise, so an interval
+// over residues would cover the truth about one time in eight.
+func TestIntervalsCoverTheTruth(t *testing.T) {
+	const trials, families, residues = 200, 40, 1000
+	random := rand.New(rand.NewPCG(3, 4))
+	covered := 0
+	for range trials {
+		c := Clusters{}
+		for family := range families {
+			c.Add(strconv.Itoa(family), 0, residues*(0.3+0.6*random.Float64()), residues)
+		}
+		if e, _ := c.Bootstrap(Ratio); e.Low <= 0.6 && 0.6 <= e.High {
+			covered++
+		}
+	}
+	if covered < 180 || covered > 197 { // 95% of 200 has a standard deviation of 3
+		t.Errorf("%d of %d intervals cover the truth", covered, trials)
+	}
+}
+
+func TestPooledAndLevelled(t *testing.T) {
+	c := Clusters{}
+	c.Add("large", 0, 40, 50)
+	c.Add("small", 0, 1, 10)
+	c.Add("large", 0, 50, 50)
+	c.Add("empty", 0, 0, 0)
+	pooled, levelled := c.Bootstrap(Ratio)
+	near(t, "the pooled ratio", pooled.Value, 91.0/110)
+	near(t, "the mean ratio", levelled.Value, 0.5)
+	if !math.IsNaN(pooled.Low) {
+		t.Errorf("three clusters have the interval %v", pooled)
+	}
+
+	c = Clusters{"a": {100, 10, -20}, "b": {10, -2}}
+	pooled, levelled = c.Bootstrap(CalibrationError)
+	near(t, "the pooled error", pooled.Value, (8.0+20)/110)
+	near(t, "the levelled error", levelled.Value, (0.1+0.2)/2)
+}
+
+func TestDifferenceIsPaired(t *testing.T) {
+	c := Clusters{}
+	for family := range 20 {
+		c.Add(strconv.Itoa(family), 0, float64(4*family+2), 100, float64(4*family), 100)
+	}
+	pooled, levelled := c.Bootstrap(Difference)
+	for _, x := range []float64{pooled.Low, pooled.Value, pooled.High, levelled.Low, levelled.High} {
+		near(t, "a steady difference", x, 0.02)
+	}
+}
+
+func TestAUROCCountsEveryPair(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	var scores [2][]float64
+	o := Outcomes{}
+	for range 200 {
+		right := random.IntN(2)
+		score := float64(random.IntN(10) + 2*right)
+		scores[right] = append(scores[right], score)
+		o.Add(score, float64(right), 1)
+	}
+	wins := 0.0
+	for _, wrong := range scores[0] {
+		for _, right := range scores[1] {
+			if right > wrong {
+				wins++
+			} else if right == wrong {
+				wins += 0.5
+			}
+		}
+	}
+	near(t, "AUROC", o.AUROC(), wins/float64(len(scores[0])*len(scores[1])))
+}
+
+func TestSpearman(t *testing.T) {
+	// The ranks are 1 2.5 2.5 4 5 and 5 3 4 1.5 1.5.
+	near(t, "rho", Spearman([]float64{1, 2, 2, 7, 90}, []float64{9, 4, 5, 0, 0}), -9/9.5)
+}
