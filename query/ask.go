@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"slices"
 
 	"credence/query/tabular"
@@ -12,21 +11,9 @@ import (
 
 // Answer is the result of a question, held in memory.
 type Answer struct {
-	Question *Question
-	SQL      string // with the parameters' values written in, so that it runs as it stands
-	Columns  []string
-	Rows     [][]tabular.Value
-}
-
-// Ask answers a built-in question:
-//
-//	answer, err := query.Ask(ctx, db.DB, "calibration", query.Args{"method": "viterbi"})
-func Ask(ctx context.Context, db *sql.DB, name string, args Args) (*Answer, error) {
-	q, err := Library{}.Find(name)
-	if err != nil {
-		return nil, err
-	}
-	return q.Ask(ctx, db, args)
+	Call    *Call
+	Columns []string
+	Rows    [][]tabular.Value
 }
 
 // Ask runs the question read-only and returns its last result.
@@ -39,7 +26,7 @@ func (q *Question) Ask(ctx context.Context, db *sql.DB, args Args) (*Answer, err
 	if err != nil {
 		return nil, err
 	}
-	answer := &Answer{Question: q, SQL: call.SQL()}
+	answer := &Answer{Call: call}
 	_, err = session.Run(ctx, call, func(t tabular.Table) error {
 		answer.Columns, answer.Rows = t.Columns, nil
 		for row, err := range t.Rows {
@@ -58,16 +45,3 @@ func (q *Question) Ask(ctx context.Context, db *sql.DB, args Args) (*Answer, err
 
 // Table returns the answer for [tabular.Write].
 func (a *Answer) Table() tabular.Table { return tabular.FromRows(a.Columns, a.Rows) }
-
-// Column returns the values of the named column.
-func (a *Answer) Column(name string) ([]tabular.Value, error) {
-	k := slices.Index(a.Columns, name)
-	if k < 0 {
-		return nil, fmt.Errorf("the answer has no column %q, only %q", name, a.Columns)
-	}
-	values := make([]tabular.Value, len(a.Rows))
-	for r, row := range a.Rows {
-		values[r] = row[k]
-	}
-	return values, nil
-}

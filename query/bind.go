@@ -111,6 +111,9 @@ func (q *Question) unknown(name string) error {
 // Doubts names each value that was taken for text, as a name should be, though it reads as a number.
 func (c *Call) Doubts() []string { return c.doubts }
 
+// Value returns what a parameter is bound to.
+func (c *Call) Value(name string) tabular.Value { return c.values[name] }
+
 // SQL returns the question's SQL with the values written in place of the parameters.
 func (c *Call) SQL() string {
 	var b strings.Builder

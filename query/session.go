@@ -1,8 +1,8 @@
 // Package query runs SQL and named questions against the database.
 //
-// [Ask] answers a built-in question in memory. A [Session] streams the rows of
-// any script. Importing the package adds median, quantile, stdev and
-// packed_quantile to every connection that is opened afterwards.
+// [Question.Ask] answers a question in memory. A [Session] streams the rows of
+// any script. Importing the package adds aggregates, such as median and
+// bootstrap, to every connection that is opened afterwards.
 package query
 
 import (

@@ -193,10 +193,7 @@ func TestAnswerSQLRunsAsItStands(t *testing.T) {
 		t.Fatal(err)
 	}
 	const want = "[3 it's :t  Inf]"
-	if got, again := fmt.Sprint(answer.Rows[0]), outcome(t, openSession(t, false), answer.SQL, nil); got != want || again != want {
+	if got, again := fmt.Sprint(answer.Rows[0]), outcome(t, openSession(t, false), answer.Call.SQL(), nil); got != want || again != want {
 		t.Errorf("got %q, and from its SQL %q", got, again)
-	}
-	if n, err := answer.Column("n"); err != nil || n[0].Float() != 3 {
-		t.Errorf("column n is %v, %v", n, err)
 	}
 }

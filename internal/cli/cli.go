@@ -76,6 +76,8 @@ func init() {
 
 		queryCommand,
 		shellCommand,
+		plotCommand,
+		reportCommand,
 
 		exportCommand,
 		exportAlignmentCommand,

@@ -47,6 +47,7 @@ var demoSteps = []string{
 	"compute search --targets targets --templates templates",
 	"query hits",
 	"export model --family targets-vs-templates -o @3rp2a-model.pdb",
+	"report -o @report.html",
 }
 
 func (env *environment) demo(ctx context.Context, dir string) error {

@@ -17,7 +17,7 @@ func writeLaTeX(w *bufio.Writer, t Table, o Options) error {
 	begin, end := "", "\\bottomrule\n\\end{tabular}\n"
 	if o.Caption != "" || o.Label != "" {
 		// A label refers to the caption's number, so it needs a caption, even an empty one.
-		begin = "\\begin{table}\n\\centering\n\\caption{" + escapeLaTeX(o.Caption) + "}\n"
+		begin = "\\begin{table}\n\\centering\n\\caption{" + EscapeLaTeX(o.Caption) + "}\n"
 		if o.Label != "" {
 			begin += "\\label{" + o.Label + "}\n"
 		}
@@ -33,7 +33,7 @@ func writeLaTeX(w *bufio.Writer, t Table, o Options) error {
 		return begin + "\\begin{tabular}{" + string(spec) + "}\n\\toprule\n"
 	}
 	s := style{
-		null: "--", text: escapeLaTeX, number: numberInLaTeX, between: " & ", right: ` \\`,
+		null: "--", text: EscapeLaTeX, number: numberInLaTeX, between: " & ", right: ` \\`,
 		above: above, below: func([]column) string { return "\\midrule\n" },
 	}
 	if err := s.write(w, t, o.Precision); err != nil {
@@ -88,7 +88,8 @@ var latexAccents = map[rune]string{
 
 var oneLine = strings.NewReplacer("\t", " ", "\r\n", " ", "\n", " ")
 
-func escapeLaTeX(s string) string {
+// EscapeLaTeX spells any text so that LaTeX prints it, on one line.
+func EscapeLaTeX(s string) string {
 	s = norm.NFC.String(Visible(oneLine.Replace(s)))
 	var b strings.Builder
 	for s != "" {

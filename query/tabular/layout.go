@@ -78,6 +78,22 @@ func (s style) write(w *bufio.Writer, t Table, precision *int) error {
 	return start()
 }
 
+// Cells spells rows as the formats for reading do, for a caller that lays them
+// out itself. NULL is empty. It also says which columns hold no text.
+func Cells(width int, rows [][]Value, precision int) (cells [][]string, numeric []bool) {
+	l := layout{style: style{text: Visible}, precision: &precision}
+	numeric = slices.Repeat([]bool{true}, width)
+	for _, row := range rows {
+		line := make([]string, width)
+		for k, v := range row {
+			line[k], _ = l.cell(&column{}, v)
+			numeric[k] = numeric[k] && v.Kind != Text
+		}
+		cells = append(cells, line)
+	}
+	return cells, numeric
+}
+
 // start measures the columns on the header and the first rows, and writes them.
 func (l *layout) start(w *bufio.Writer, names []string, rows [][]Value) error {
 	header := make([]Value, len(names))

@@ -1,0 +1,99 @@
+package chart
+
+import (
+	"bytes"
+	"fmt"
+	"image/color"
+	"io"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// Format is a kind of image file, named by its extension.
+type Format string
+
+// The formats.
+const (
+	SVG Format = "svg"
+	PDF Format = "pdf"
+	PNG Format = "png"
+)
+
+// Formats lists every Format.
+var Formats = []Format{SVG, PDF, PNG}
+
+const dotsPerInch = 400
+
+// svgFonts names fonts that have the widths of the one measured with, for a viewer that lacks it.
+const svgFonts = `<style>text{font-family:"Liberation Sans",Arial,Helvetica,sans-serif!important}</style>` + "\n"
+
+// Write draws the chart, which must have a point in every panel, so many mm wide. The same chart gives the same bytes.
+func (c *Chart) Write(w io.Writer, format Format, millimetres float64) error {
+	if format != SVG { // whose viewer brings its own fonts
+		c = c.respelt()
+	}
+	width := vg.Length(millimetres) * vg.Millimeter
+	g := c.grid(width)
+	switch format {
+	case PDF:
+		page := newPDF(width, g.height)
+		c.draw(draw.NewCanvas(page, width, g.height), g)
+		return page.doc.Output(w)
+	case PNG:
+		page := vgimg.NewWith(vgimg.UseWH(width, g.height), vgimg.UseDPI(dotsPerInch))
+		c.draw(draw.New(page), g)
+		_, err := vgimg.PngCanvas{Canvas: page}.WriteTo(w)
+		return err
+	}
+	page := vgsvg.New(width, g.height)
+	canvas := draw.New(page)
+	canvas.SetColor(color.White)
+	canvas.Fill(canvas.Rectangle.Path())
+	c.draw(canvas, g)
+	var svg bytes.Buffer
+	if _, err := page.WriteTo(&svg); err != nil {
+		return err
+	}
+	_, err := w.Write(bytes.Replace(svg.Bytes(), []byte("</svg>"), []byte(svgFonts+"</svg>"), 1))
+	return err
+}
+
+// respelt returns a copy in which each letter that the font lacks is its code point, not a blank.
+func (c *Chart) respelt() *Chart {
+	face := font.DefaultCache.Lookup(sans, labelSize).Face
+	respell := func(s *string) {
+		var b strings.Builder
+		for _, r := range *s {
+			if glyph, _ := face.GlyphIndex(nil, r); glyph == 0 {
+				fmt.Fprintf(&b, "[%U]", r)
+			} else {
+				b.WriteRune(r)
+			}
+		}
+		*s = b.String()
+	}
+	copied := *c
+	copied.Panels, copied.Y.Names = slices.Clone(c.Panels), slices.Clone(c.Y.Names)
+	for _, s := range []*string{&copied.X.Label, &copied.Y.Label, &copied.Shade} {
+		respell(s)
+	}
+	for k := range copied.Y.Names {
+		respell(&copied.Y.Names[k])
+	}
+	for k := range copied.Panels {
+		panel := &copied.Panels[k]
+		respell(&panel.Title)
+		panel.Series = slices.Clone(panel.Series)
+		for s := range panel.Series {
+			respell(&panel.Series[s].Colour.Label)
+			respell(&panel.Series[s].Dash.Label)
+		}
+	}
+	return &copied
+}

@@ -1,0 +1,136 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"credence/query/export"
+	"credence/schema"
+)
+
+// example is a pair or a family whose alignments are shown letter by letter.
+type example struct {
+	Title      string
+	Alignments []*alignment
+	Items      []*item
+}
+
+// pair is two proteins in a family, pair list or search.
+type pair struct{ family, a, b string }
+
+// Of each kind of collection, the pair that most methods have and that fits a
+// screen. Among those, one that they get about three quarters right shows both
+// trust and doubt. A search offers only its first hits.
+const pairsSQL = `
+	SELECT family, a, b FROM (
+	  SELECT c.name AS family, a.name AS a, b.name AS b, c.kind,
+	         row_number() OVER (PARTITION BY c.kind ORDER BY count(*) DESC, max(a.length, b.length) NOT BETWEEN 60 AND 240,
+	           abs(ifnull(avg(iif(o.method = 'reference', NULL, 1.0 * al.correct / al.reference_pairs)), 0) - 0.75), c.name, a.name, b.name) AS place
+	  FROM output o
+	  JOIN collection c ON c.id = o.collection_id
+	  CROSS JOIN alignment al ON al.output_id = o.id
+	  CROSS JOIN protein a ON a.id = al.a_id
+	  CROSS JOIN protein b ON b.id = al.b_id
+	  WHERE o.aligns AND (o.converged OR ?4) AND ` + chosen + `
+	    AND iif(?2 = '', c.kind <> 'search' OR (SELECT rank FROM hit WHERE alignment_id = al.id) = 1,
+	            a.name = ?2 AND b.name = ?3 OR a.name = ?3 AND b.name = ?2)
+	  GROUP BY c.id, a.id, b.id)
+	WHERE place = 1 ORDER BY kind`
+
+func (h *holdings) examples(ctx context.Context, db *schema.DB) (all []*example, err error) {
+	wanted := append(slices.Clone(h.Pair), "", "")
+	pairs, err := schema.Select(ctx, db, func(p *pair) schema.Fields { return schema.Fields{&p.family, &p.a, &p.b} },
+		pairsSQL, jsonArray(h.Families), wanted[0], wanted[1], h.Unconverged)
+	if err != nil {
+		return nil, err
+	}
+	if h.Pair != nil && pairs == nil {
+		return nil, fmt.Errorf("no method has aligned %s with %s; the view `alignments` lists the pairs", wanted[0], wanted[1])
+	}
+	for k, p := range pairs {
+		e, err := h.pairExample(ctx, db, p, "posterior-matrix-"+strconv.Itoa(k+1))
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, e)
+	}
+	family, err := h.familyExample(ctx, db)
+	if family != nil {
+		all = append(all, family)
+	}
+	return all, err
+}
+
+// maxShown bounds the methods whose alignments of one pair are shown.
+const maxShown = 4
+
+func (h *holdings) pairExample(ctx context.Context, db *schema.DB, p pair, matrixName string) (*example, error) {
+	type stored struct {
+		method             string
+		aligns, posteriors bool
+	}
+	// The reference comes first, and then the methods with confidence.
+	methods, err := schema.Select(ctx, db, func(s *stored) schema.Fields { return schema.Fields{&s.method, &s.aligns, &s.posteriors} }, `
+		SELECT DISTINCT n.method, o.aligns, EXISTS (SELECT 1 FROM pair_posterior WHERE alignment_id = n.id)
+		FROM named_alignment n JOIN output o ON o.id = n.output_id
+		WHERE n.family = ? AND n.a = ? AND n.b = ? AND (o.converged OR ?)
+		ORDER BY n.method <> 'reference', (SELECT ppm FROM aligned_pair WHERE alignment_id = n.id) IS NULL, instr(n.method, ':') > 0, n.method`,
+		p.family, p.a, p.b, h.Unconverged)
+	if err != nil {
+		return nil, err
+	}
+	e := &example{Title: fmt.Sprintf("%s and %s, in %s", p.a, p.b, p.family)}
+	var reference *export.Alignment
+	var graded []*alignment
+	shown := 0
+	for _, m := range methods {
+		if m.posteriors && e.Items == nil {
+			e.Items = append(e.Items, plot(matrixName, "posterior-matrix", "The posterior of every two residues being aligned, by "+m.method+".").
+				with("method", m.method).with("family", p.family).with("a", p.a).with("b", p.b))
+		}
+		if !m.aligns || shown == maxShown {
+			continue
+		}
+		loaded, err := export.Load(ctx, db, export.Selection{Method: m.method, Family: p.family, Pair: []string{p.a, p.b}})
+		if err != nil {
+			return nil, err
+		}
+		if m.method == schema.Reference {
+			reference = loaded
+			continue
+		}
+		shown++
+		if loaded.HasPosteriors() || reference == nil {
+			e.Alignments = append(e.Alignments, byPosterior(m.method, loaded))
+		}
+		if reference != nil {
+			graded = append(graded, byAgreement(m.method, loaded, reference))
+		}
+	}
+	if shown == 0 && reference != nil {
+		graded = append(graded, byPosterior(schema.Reference, reference))
+	}
+	e.Alignments = append(e.Alignments, graded...)
+	return e, nil
+}
+
+// familyExample shows a multiple alignment that has confidence, if there is one of at most 50,000 residues.
+func (h *holdings) familyExample(ctx context.Context, db *schema.DB) (*example, error) {
+	found, err := schema.Select(ctx, db, func(s *export.Selection) schema.Fields { return schema.Fields{&s.Method, &s.Family} }, `
+		SELECT o.method, c.name
+		FROM output o JOIN collection c ON c.id = o.collection_id JOIN families f ON f.family = c.name
+		WHERE (o.converged OR ?4) AND f.members * f.mean_length <= 50000 AND `+chosen+`
+		  AND EXISTS (SELECT 1 FROM msa_column WHERE output_id = o.id AND position = 1 AND ppm IS NOT NULL)
+		ORDER BY c.name = ?2 AND o.method = ?3 DESC, f.members < 3, abs(f.members * f.mean_length - 1000), c.name, o.method
+		LIMIT 1`, jsonArray(h.Families), h.shownRun.family, h.shownRun.method, h.Unconverged)
+	if err != nil || found == nil {
+		return nil, err
+	}
+	loaded, err := export.Load(ctx, db, found[0])
+	if err != nil {
+		return nil, err
+	}
+	return &example{Title: "The family " + found[0].Family, Alignments: []*alignment{byPosterior(found[0].Method, loaded)}}, nil
+}
