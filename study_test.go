@@ -37,6 +37,8 @@ func studySteps(w workspace) []string {
 		"compute mcmc --family a,b,c --steps 100",
 		"compute structure",
 		"compute confidence",
+		"compute threading --pairs pairs",
+		"compute " + selfSearch,
 		"compute geometry",
 		"ingest family b b-0-1 --replace",
 		"remove family c --yes",
