@@ -49,6 +49,9 @@ func (l Library) Parse(script string) (*Question, error) {
 		}
 	}
 	order := resultNames(q.SQL)
+	if !slices.Contains(order, "*") { // a part may describe a column that this question does not show
+		q.Columns = slices.DeleteFunc(q.Columns, func(c Column) bool { return !slices.Contains(order, c.Name) })
+	}
 	slices.SortStableFunc(q.Columns, func(a, b Column) int { return slices.Index(order, a.Name) - slices.Index(order, b.Name) })
 	return q, nil
 }

@@ -34,7 +34,8 @@ pooled AS (
   GROUP BY 1, 2, 3, 4
   HAVING total(k.hits) >= 2 * t.threshold * total(s.in_library)
 )
-SELECT *, 1.0 * below / unrelated AS share, below / threshold / unrelated AS ratio
+SELECT search, method, null_source, threshold, unrelated, below, cut_short,
+       1.0 * below / unrelated AS share, below / threshold / unrelated AS ratio
 FROM pooled
 WHERE unrelated > 0
 ORDER BY search, method, null_source, threshold DESC
