@@ -214,7 +214,8 @@ func (t *targetSearch) align(ctx context.Context, templates []*template) error {
 			if err != nil {
 				return nil, err
 			}
-			return t.threader.align(t.target, encoded, true)
+			_, refined, err := t.threader.align(t.target, encoded)
+			return refined, err
 		})
 		if err != nil {
 			return err

@@ -69,10 +69,18 @@ func (t *threader) template(p *schema.Protein, files profile.Set) (*threading.Te
 	return t.model.Template(threading.ProfileOf(p.Sequence, files), p.Trace)
 }
 
-func (t *threader) align(target *threading.Target, template *threading.Template, refine bool) (*threading.Alignment, error) {
+// align threads a pair by the local potential, and then with the global one too.
+func (t *threader) align(target *threading.Target, template *threading.Template) (local, refined *threading.Alignment, err error) {
 	aligner := t.aligners.Get().(*threading.Aligner)
 	defer t.aligners.Put(aligner)
-	return aligner.Align(target, template, threading.Options{Refine: refine, Viterbi: t.viterbi})
+	decoding := threading.MostAccurate
+	if t.viterbi {
+		decoding = threading.Viterbi
+	}
+	if local, err = aligner.Align(target, template, decoding); err != nil {
+		return nil, nil, err
+	}
+	return local, aligner.Refine(), nil
 }
 
 // profiled is a protein with the user's profile files.

@@ -202,12 +202,12 @@ func (t *threader) threadPair(a, b threadable) (*threadedPair, error) {
 	if err != nil {
 		return nil, err
 	}
+	local, refined, err := t.align(target, template)
+	if err != nil {
+		return nil, err
+	}
 	pair := &threadedPair{target: target}
-	for k, refine := range [...]bool{false, true} {
-		r, err := t.align(target, template, refine)
-		if err != nil {
-			return nil, err
-		}
+	for k, r := range [...]*threading.Alignment{local, refined} {
 		m := &pair.methods[k]
 		m.gradedAlignment = graded(schema.Alignment{A: a.Protein, B: b.Protein, Matches: r.Matches, Posteriors: r.Posteriors})
 		m.local, m.global = r.LocalPotential, r.GlobalPotential

@@ -3,6 +3,7 @@ package threading
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"credence/compute/lattice"
 	"credence/compute/neural"
@@ -16,12 +17,14 @@ const MaxCells = 9_000_000
 // MinPosterior is the smallest probability in [Alignment.Posteriors].
 const MinPosterior = 0.01
 
-// Options says how to align. The zero value is the local potential, decoded for
-// maximum expected accuracy.
-type Options struct {
-	Refine  bool // add the global potential
-	Viterbi bool // take the most probable path
-}
+// Decoding says which alignment to take from a pair's distribution.
+type Decoding int
+
+// The decodings.
+const (
+	MostAccurate Decoding = iota // the greatest expected number of right matches
+	Viterbi                      // the most probable path
+)
 
 // Terms are the parts of a template's score, before the model's Ranking weighs them.
 type Terms [5]float64
@@ -43,7 +46,7 @@ type Alignment struct {
 	// LocalPotential is F − E F of Matches (Eq. 5), and GlobalPotential their G (Eq. 8).
 	LocalPotential, GlobalPotential float64
 
-	// Score ranks templates, and is Local + Global. These do not depend on the [Options].
+	// Score ranks templates, and is Local + Global. Decoding and refinement leave these alone.
 	Score, Local, Global float64
 	Terms                Terms
 
@@ -57,6 +60,15 @@ type Aligner struct {
 	arena neural.Arena
 	scan  lattice.Scan
 	field field
+	pair  pair // the latest
+}
+
+// pair is what refinement needs of a threading by the local potential.
+type pair struct {
+	decoding         Decoding
+	global           global
+	likely, accurate []align.Match // with the field's own posteriors
+	scored           Alignment     // only its score
 }
 
 // NewAligner returns an aligner for targets and templates that m encoded.
@@ -73,9 +85,10 @@ func (a *Aligner) scanPair(target *Target, template neural.Tensor) float64 {
 	return perCell(a.scan.LogZ(fastRows(target.encoding), template), target.Len(), template.Len)
 }
 
-// Align threads a target onto a template. It fails only for a pair past [MaxCells].
-func (a *Aligner) Align(target *Target, template *Template, o Options) (*Alignment, error) {
-	n, m, f := target.Len(), template.Len(), &a.field
+// Align threads a target onto a template by the local potential. It fails only
+// for a pair past [MaxCells].
+func (a *Aligner) Align(target *Target, template *Template, d Decoding) (*Alignment, error) {
+	n, m, f, p := target.Len(), template.Len(), &a.field, &a.pair
 	if n*m > MaxCells {
 		return nil, fmt.Errorf("%d × %d residues is over threading's limit of %d cells: cut a chain into domains", n, m, MaxCells)
 	}
@@ -83,36 +96,64 @@ func (a *Aligner) Align(target *Target, template *Template, o Options) (*Alignme
 	encoding := template.rows.unpack(&a.arena)
 	f.load(a.model, target.encoding, encoding, false)
 	logZ := f.LogZ(false, nil)
-	candidates, matches := a.decode()
-
-	g := global{target.distances(), &a.model.Reference, template.Trace()}
-	result := &Alignment{Terms: Terms{
+	*p = pair{decoding: d, global: global{target.distances(), &a.model.Reference, template.Trace()}}
+	p.likely, p.accurate = a.decode()
+	p.scored.Terms = Terms{
 		FastTerm: a.scanPair(target, fastRows(encoding)), TypicalTerm: float64(template.typical),
-		FieldTerm: perCell(logZ, n, m), CoverageTerm: expectedRight(matches) / float64(n),
-		GlobalTerm: g.potential(matches, posteriorOf),
-	}}
-	result.rank(a.model.Ranking)
+		FieldTerm: perCell(logZ, n, m), CoverageTerm: expectedRight(p.accurate) / float64(n),
+		GlobalTerm: p.global.potential(p.accurate, posteriorOf),
+	}
+	p.scored.rank(a.model.Ranking)
+	return a.describe(&a.model.Calibration[0], p.likely, a.choose(p.accurate)), nil
+}
 
-	calibration := a.model.Calibration[0]
+// Refine adds the global potential to the pair that [Aligner.Align] last threaded.
+func (a *Aligner) Refine() *Alignment { return a.RefineBy(a.model.GlobalWeight) }
+
+// RefineBy is [Aligner.Refine] with another weight than the model's. It puts the
+// potential on the lattice, linearised around the local alignment, and sums again.
+func (a *Aligner) RefineBy(weight float64) *Alignment {
+	// Unrelated pairs have thousands of fainter matches, which would cost much and change little.
+	const leastBoosted, leastAnchor = 0.015, 0.08
+	type boosted struct {
+		align.Pair
+		factor float32
+	}
 	var boosts []boosted
-	if o.Refine {
-		calibration, boosts = a.model.Calibration[1], a.refine(g, candidates, matches)
-		candidates, matches = a.decode()
-	}
-	if o.Viterbi {
-		matches = matches[:0]
-		for _, p := range f.Viterbi() {
-			matches = append(matches, align.Match{Pair: p, Posterior: f.Posterior(p)})
-		}
-	}
+	f, p := &a.field, &a.pair
+	p.global.linearise(atLeast(p.likely, leastBoosted), atLeast(p.accurate, leastAnchor), span(p.accurate), func(c align.Pair, gain float64) {
+		b := boosted{c, boost(weight * gain)}
+		f.Boost(c.I, c.J, b.factor)
+		boosts = append(boosts, b)
+	})
+	f.LogZ(false, nil)
+	likely, accurate := a.decode()
+	matches := a.choose(accurate)
 	for _, b := range boosts {
 		f.Boost(b.I, b.J, 1/b.factor)
 	}
-	result.LocalPotential = f.Score(pairsOf(matches), &a.model.Expected)
-	result.GlobalPotential = g.potential(matches, func(align.Match) float64 { return 1 })
-	result.Context = newContext(target, template, matches, result.Terms)
-	result.calibrate(calibration, candidates, matches, n, m)
-	return result, nil
+	return a.describe(&a.model.Calibration[1], likely, matches)
+}
+
+// choose returns the matches that the pair's decoding asks for.
+func (a *Aligner) choose(accurate []align.Match) (matches []align.Match) {
+	if a.pair.decoding == MostAccurate {
+		return accurate
+	}
+	for _, p := range a.field.Viterbi() {
+		matches = append(matches, align.Match{Pair: p, Posterior: a.field.Posterior(p)})
+	}
+	return matches
+}
+
+// describe gives matches their potentials and calibrated posteriors.
+func (a *Aligner) describe(calibration *Evidence, likely, matches []align.Match) *Alignment {
+	f, r := &a.field, a.pair.scored
+	r.LocalPotential = f.Score(align.PairsOf(matches), &a.model.Expected)
+	r.GlobalPotential = a.pair.global.potential(matches, func(align.Match) float64 { return 1 })
+	r.Context = newContext(f.N, f.M, matches, r.Terms)
+	r.calibrate(calibration, likely, matches, f.N, f.M)
+	return &r
 }
 
 func (r *Alignment) rank(weights Terms) {
@@ -132,31 +173,8 @@ func (a *Aligner) decode() (candidates, matches []align.Match) {
 	return candidates, lattice.MostAccurate(candidates, a.field.M)
 }
 
-// boosted is a factor that refinement put on a match.
-type boosted struct {
-	align.Pair
-	factor float32
-}
-
-// refine adds the global potential to the lattice, linearised around the
-// current alignment, and sums over the lattice again.
-func (a *Aligner) refine(g global, candidates, matches []align.Match) []boosted {
-	boosts := make([]boosted, 0, len(candidates))
-	g.linearise(candidates, matches, func(p align.Pair, gain float64) {
-		b := boosted{p, boost(a.model.GlobalWeight * gain)}
-		a.field.Boost(p.I, p.J, b.factor)
-		boosts = append(boosts, b)
-	})
-	a.field.LogZ(false, nil)
-	return boosts
-}
-
-func pairsOf(matches []align.Match) []align.Pair {
-	pairs := make([]align.Pair, len(matches))
-	for k, m := range matches {
-		pairs[k] = m.Pair
-	}
-	return pairs
+func atLeast(matches []align.Match, posterior float64) []align.Match {
+	return slices.DeleteFunc(slices.Clone(matches), func(m align.Match) bool { return m.Posterior < posterior })
 }
 
 func expectedRight(matches []align.Match) (sum float64) {

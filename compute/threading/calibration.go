@@ -2,6 +2,7 @@ package threading
 
 import (
 	"math"
+	"slices"
 
 	"credence/internal/align"
 )
@@ -11,8 +12,8 @@ import (
 // protein that is aligned, and the fast score on a logarithmic scale.
 type Context [5]float64
 
-func newContext(target *Target, template *Template, matches []align.Match, terms Terms) Context {
-	n, m, aligned := float64(target.Len()), float64(template.Len()), float64(len(matches))
+func newContext(targetLength, templateLength int, matches []align.Match, terms Terms) Context {
+	n, m, aligned := float64(targetLength), float64(templateLength), float64(len(matches))
 	// Each is held to the range that calibration sees.
 	return Context{
 		1,
@@ -33,7 +34,7 @@ var Uncalibrated = Evidence{len(Context{}): 1}
 // Evidence returns the inputs for one uncalibrated posterior.
 func (c Context) Evidence(p float64) (e Evidence) {
 	copy(e[:], c[:])
-	e[len(c)], e[len(c)+1] = logit(p), math.Log(max(p, 1e-6))
+	e[len(c)], e[len(c)+1] = logit(p), float64(log32(float32(max(p, 1e-6))))
 	return e
 }
 
@@ -49,17 +50,19 @@ func (w *Evidence) Probability(e Evidence) float64 {
 // logit is bounded where float32 posteriors stop being exact.
 func logit(p float64) float64 {
 	p = min(max(p, 1e-6), 1-1e-6)
-	return math.Log(p / (1 - p))
+	return float64(log32(float32(p / (1 - p))))
 }
 
 // calibrate fills in the matches and the posteriors. Where a residue's would sum
 // to more than 1, they are scaled down.
-func (r *Alignment) calibrate(w Evidence, candidates, matches []align.Match, n, m int) {
+func (r *Alignment) calibrate(w *Evidence, candidates, matches []align.Match, n, m int) {
 	rows, columns := make([]float64, n), make([]float64, m)
+	candidates = slices.Clone(candidates)
 	for k, c := range candidates {
 		p := w.Probability(r.Context.Evidence(c.Posterior))
 		candidates[k].Posterior, rows[c.I], columns[c.J] = p, rows[c.I]+p, columns[c.J]+p
 	}
+	r.Posteriors = candidates[:0]
 	excess := func(c align.Match) float64 { return max(rows[c.I], columns[c.J], 1) }
 	for _, c := range candidates {
 		if c.Posterior /= excess(c); c.Posterior >= MinPosterior {

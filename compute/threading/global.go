@@ -132,10 +132,9 @@ func (g global) potential(matches []align.Match, weight func(align.Match) float6
 }
 
 // linearise calls apply with the change in G from adding each candidate to an
-// alignment whose matches count by their posteriors. Candidates are in the target's order.
-func (g global) linearise(candidates, matches []align.Match, apply func(p align.Pair, gain float64)) {
+// alignment of the given span, whose matches count by their posteriors. Both are in the target's order.
+func (g global) linearise(candidates, matches []align.Match, length float64, apply func(p align.Pair, gain float64)) {
 	anchors, from, to := g.anchors(matches, posteriorOf), 0, 0
-	length := span(matches)
 	for _, c := range candidates {
 		for from < len(anchors) && anchors[from].i < c.I-Reach {
 			from++

@@ -220,7 +220,7 @@ type contender struct {
 // negligible is the probability under which a decoy is not worth a gradient.
 const negligible = 0.005
 
-// perCell turns log Z into a score that unrelated pairs of any lengths share.
+// perCell takes from log Z what it gains by having more places to start.
 func perCell(logZ float64, n, m int) float64 { return logZ - math.Log(float64(n)*float64(m)) }
 
 // contest takes the softmax loss of the first contender against the rest, and

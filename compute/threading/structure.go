@@ -40,8 +40,8 @@ func Reduce(ss8 int) int { return [len(SS8)]int{0, 0, 0, 1, 1, 2, 2, 2}[ss8] }
 
 // The relative accessibilities that divide the three classes, as in RaptorX.
 const (
-	buriedBelow  = 0.10
-	exposedAbove = 0.42
+	BuriedBelow  = 0.10
+	ExposedAbove = 0.42
 )
 
 // The rows after the states describe the Cα trace, each scaled to about ±1.
@@ -95,6 +95,15 @@ func (s *Structure) Join(next *Structure) *Structure {
 	return joined
 }
 
+// Hide returns a copy in which the residues from one up to another have no coordinates.
+func (s *Structure) Hide(from, to int) *Structure {
+	hidden := &Structure{Trace: slices.Clone(s.Trace), features: slices.Clone(s.features)}
+	for i := from; i < to; i++ {
+		hidden.Trace[i], hidden.features[i] = protein.Nowhere(), [structureRows]float32{}
+	}
+	return hidden
+}
+
 // States returns the probabilities of a residue's states, all 0 if it has no coordinates.
 func (s *Structure) States(i int) []float32 { return s.features[i][:StateRows] }
 
@@ -117,7 +126,7 @@ func (s *Structure) label(i int, e annotate.Estimate) {
 	}
 	// The classes blend over about the error of the estimate.
 	above := func(limit float64) float32 { return float32(1 / (1 + math.Exp((limit-e.Accessibility)/0.025))) }
-	open, exposed := above(buriedBelow), above(exposedAbove)
+	open, exposed := above(BuriedBelow), above(ExposedAbove)
 	f[accessibilityRow], f[accessibilityRow+1], f[accessibilityRow+2] = 1-open, open-exposed, exposed
 	f[locatedRow], f[exposureRow] = 1, float32(4*e.Accessibility-1.2)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r3"
 
@@ -111,15 +112,23 @@ func (m *Model) TemplateOf(p *homology.Profile, s *Structure) *Template {
 			template.trace = binary.LittleEndian.AppendUint32(template.trace, math.Float32bits(float32(v)))
 		}
 	}
-	var scan lattice.Scan
-	fast := template.Sketch().rows.unpack(t.Arena)
-	for _, member := range m.Panel {
-		score := perCell(scan.LogZ(member.rows.unpack(t.Arena), fast), member.Len(), fast.Len)
-		// A member that is the template's relative must not count against it.
-		const unrelatedBelow = 4
-		template.typical += float32(min(score, unrelatedBelow)) / float32(len(m.Panel))
-	}
+	template.typical = m.typicalScore(t.Arena, template.Sketch().rows.unpack(t.Arena))
 	return template
+}
+
+// typicalScore returns a template's mean fast score against the panel. Its
+// relatives must not count against it, so the top tenth count as the next best.
+func (m *Model) typicalScore(arena *neural.Arena, template neural.Tensor) (mean float32) {
+	var scan lattice.Scan
+	scores := make([]float64, len(m.Panel))
+	for k, member := range m.Panel {
+		scores[k] = perCell(scan.LogZ(member.rows.unpack(arena), template), member.Len(), template.Len)
+	}
+	slices.Sort(scores)
+	for _, score := range scores {
+		mean += float32(min(score, scores[(len(scores)-1)*9/10])) / float32(len(scores))
+	}
+	return mean
 }
 
 // Len returns the number of residues.

@@ -9,17 +9,17 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 )
 
 // A weights file is little-endian: the magic line, the format's version, the
 // Architecture, Tables and Tuning, the parameters, each sketch of the panel after
 // its size, and the SHA-256 of all that.
-const (
-	magic = "credence threading weights\n"
-	// version changes with the layout and with the meaning of any feature.
-	version = 1
-)
+const magic = "credence threading weights\n"
+
+// FormatVersion changes with the file's layout and with the meaning of any feature.
+const FormatVersion = 1
 
 // MaxWeightsSize is above the size of the largest architecture's file.
 const MaxWeightsSize = 1 << 29
@@ -50,7 +50,7 @@ func (m *Model) Bytes() []byte {
 			panic(err) // every part has a fixed size
 		}
 	}
-	for _, part := range []any{uint32(version), &m.Architecture, &m.Tables, &m.Tuning, m.Params} {
+	for _, part := range []any{uint32(FormatVersion), &m.Architecture, &m.Tables, &m.Tuning, m.Params} {
 		put(part)
 	}
 	for _, member := range m.Panel {
@@ -71,8 +71,8 @@ func Parse(file []byte) (*Model, error) {
 	if len(rest) < 4+sha256.Size {
 		return nil, errors.New("the weights file is cut short")
 	}
-	if v := binary.LittleEndian.Uint32(rest); v != version {
-		return nil, fmt.Errorf("the weights file has format %d and this credence reads format %d: train it again with this version", v, version)
+	if v := binary.LittleEndian.Uint32(rest); v != FormatVersion {
+		return nil, fmt.Errorf("the weights file has format %d and this credence reads format %d: train it again with this version", v, FormatVersion)
 	}
 	end := len(file) - sha256.Size
 	if sha256.Sum256(file[:end]) != [sha256.Size]byte(file[end:]) {
@@ -85,44 +85,56 @@ func Parse(file []byte) (*Model, error) {
 	return m, nil
 }
 
+var (
+	errTooFew    = errors.New("too few numbers")
+	errTooMany   = errors.New("too many numbers")
+	errNotFinite = errors.New("a number is not finite")
+)
+
 func parseBody(body []byte) (*Model, error) {
 	m := new(Model)
-	take := func(parts ...any) error {
-		for _, part := range parts {
-			n, err := binary.Decode(body, binary.LittleEndian, part)
-			if err != nil {
-				return errors.New("too few numbers")
-			}
-			body = body[n:]
-		}
-		return nil
-	}
-	if err := take(&m.Architecture, &m.Tables, &m.Tuning); err != nil {
-		return nil, err
+	n, err := binary.Decode(body, binary.LittleEndian, &m.Architecture)
+	if err != nil {
+		return nil, errTooFew
 	}
 	if err := m.Check(); err != nil {
 		return nil, err
 	}
-	m.network = newNetwork(m.Architecture)
-	m.Params = make([]float32, m.Layout.Size)
-	if err := take(m.Params); err != nil {
-		return nil, err
+	body, m.network = body[n:], newNetwork(m.Architecture)
+	if len(body) < 4*m.Layout.Size {
+		return nil, errTooFew
 	}
-	for _, v := range m.Params {
-		if math.IsNaN(float64(v - v)) {
-			return nil, errors.New("a weight is not finite")
+	m.Params = make([]float32, m.Layout.Size)
+	for _, err := range []error{take[float32](&body, &m.Tables), take[float64](&body, &m.Tuning), take[float32](&body, m.Params)} {
+		if err != nil {
+			return nil, err
 		}
 	}
 	for len(body) > 0 {
-		var size uint32
-		if err := take(&size); err != nil || int(size) > len(body) {
-			return nil, errors.New("too many numbers")
+		if len(body) < 4 || uint64(binary.LittleEndian.Uint32(body)) > uint64(len(body)-4) {
+			return nil, errTooMany
 		}
-		member, err := ParseSketch(body[:size])
+		end := 4 + int(binary.LittleEndian.Uint32(body))
+		member, err := ParseSketch(body[4:end])
 		if err != nil {
-			return nil, errors.New("too many numbers")
+			return nil, errTooMany
 		}
-		m.Panel, body = append(m.Panel, member), body[size:]
+		m.Panel, body = append(m.Panel, member), body[end:]
 	}
 	return m, nil
+}
+
+// take moves the start of body into part, which is made of finite numbers of type F.
+func take[F float32 | float64](body *[]byte, part any) error {
+	numbers := make([]F, binary.Size(part)/binary.Size(F(0)))
+	n, err := binary.Decode(*body, binary.LittleEndian, numbers)
+	if err != nil {
+		return errTooFew
+	}
+	if slices.ContainsFunc(numbers, func(v F) bool { return math.IsNaN(float64(v - v)) }) {
+		return errNotFinite
+	}
+	_, err = binary.Decode(*body, binary.LittleEndian, part)
+	*body = (*body)[n:]
+	return err
 }
