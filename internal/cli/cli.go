@@ -86,6 +86,7 @@ func init() {
 
 		statusCommand,
 		checkCommand,
+		trainCommand,
 		mergeCommand,
 		completionCommand,
 	}, removeCommands)

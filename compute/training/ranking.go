@@ -1,0 +1,134 @@
+package training
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/optimize"
+
+	"credence/compute/geometry"
+	"credence/compute/threading"
+	"credence/internal/align"
+)
+
+// hit is a template that a validation search scored in full.
+type hit struct {
+	terms   threading.Terms
+	related bool
+	quality float64 // the TM-score of its model
+}
+
+// fitRanking searches the validation proteins with each other, and weighs the
+// terms of the score so that relatives and good models come first.
+func (t *tuner) fitRanking(ctx context.Context, valid *Set) error {
+	const mostTemplates, mostTargets = 1500, 500
+	// Proteins come in the order of their pairs, so the first have relatives among them.
+	library := valid.Proteins[:min(len(valid.Proteins), mostTemplates)]
+	templates, sizes := t.templates(library), map[int]int{}
+	for _, p := range library {
+		sizes[p.Group]++
+	}
+	var targets []int
+	for k, p := range library {
+		if n := sizes[p.Group]; n > 1 && n < len(library) {
+			targets = append(targets, k)
+		}
+	}
+	targets = spread(targets, mostTargets)
+	searches := make([][]hit, len(targets))
+	each(t.model, len(targets), t.workers, func(a *threading.Aligner, k int) {
+		if ctx.Err() == nil {
+			searches[k] = t.search(a, library, templates, targets[k])
+		}
+	})
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	var err error
+	t.model.Ranking, err = weighTerms(searches)
+	return err
+}
+
+// search returns the best relatives and the best decoys of one protein by the fast pass.
+func (t *tuner) search(a *threading.Aligner, library []Protein, templates []*threading.Template, k int) (hits []hit) {
+	const ofEachKind = 10
+	p := &library[k]
+	s, scores := target(t.model, p.Profile()), make([]float64, len(library))
+	var order []int
+	for j, template := range templates {
+		if j != k {
+			order, scores[j] = append(order, j), a.FastScore(s, template.Sketch())
+		}
+	}
+	slices.SortStableFunc(order, func(x, y int) int { return cmp.Compare(scores[y], scores[x]) })
+	taken := map[bool]int{}
+	for _, j := range order {
+		related := library[j].Group == p.Group
+		if taken[related]++; taken[related] > ofEachKind {
+			continue
+		}
+		alignment := thread(a, s, templates[j])
+		quality := geometry.Compare(p.Structure.Trace, library[j].Structure.Trace, align.PairsOf(alignment.Matches)).TMScore
+		if math.IsNaN(quality) {
+			quality = 0
+		}
+		hits = append(hits, hit{alignment.Terms, related, quality})
+	}
+	return hits
+}
+
+// usualRanking is where the fit starts, and what it returns for want of data.
+var usualRanking = threading.Terms{
+	threading.FastTerm: 1, threading.TypicalTerm: -1, threading.FieldTerm: 0.4, threading.CoverageTerm: 30, threading.GlobalTerm: 1,
+}
+
+// weighTerms minimises [searchLoss]. The fast score keeps the weight 1 and the others their signs.
+func weighTerms(searches [][]hit) (threading.Terms, error) {
+	weights := func(logFactors []float64) threading.Terms {
+		w := usualRanking
+		for k, x := range logFactors {
+			w[threading.FastTerm+1+k] *= math.Exp(x)
+		}
+		return w
+	}
+	problem := optimize.Problem{Func: func(x []float64) float64 {
+		w, loss := weights(x), floats.Dot(x, x)/4
+		for _, hits := range searches {
+			loss += searchLoss(hits, &w)
+		}
+		return loss
+	}}
+	best, err := optimize.Minimize(problem, make([]float64, len(usualRanking)-1), nil, &optimize.NelderMead{SimplexSize: 0.5})
+	if err != nil {
+		return usualRanking, err
+	}
+	return weights(best.X), nil
+}
+
+// searchLoss is a smooth stand-in for the share of relatives that fall below the
+// first decoy, less the quality of the first hit. There must be hits of both kinds.
+func searchLoss(hits []hit, w *threading.Terms) float64 {
+	const (
+		blur          = 5    // differences in score under this count as near ties
+		hopeless      = 0.1  // bounds the loss of a relative that nothing finds
+		qualityWeight = 10.0 // 0.01 of TM-score is worth about 4% of the relatives
+	)
+	var scores, decoys []float64
+	for _, h := range hits {
+		score := floats.Dot(w[:], h.terms[:]) / blur
+		if scores = append(scores, score); !h.related {
+			decoys = append(decoys, score)
+		}
+	}
+	all, rival, loss := floats.LogSumExp(scores), floats.LogSumExp(decoys), 0.0
+	for k, h := range hits {
+		loss -= qualityWeight * h.quality * math.Exp(scores[k]-all)
+		if h.related {
+			loss -= math.Log(hopeless+1/(1+math.Exp(rival-scores[k]))) / float64(len(hits)-len(decoys))
+		}
+	}
+	return loss
+}
