@@ -61,6 +61,13 @@ func (a *account) name() string {
 	return strings.TrimSpace(a.collection.Name + " " + strings.ReplaceAll(a.item, "\t", " "))
 }
 
+func (a *account) superpose() *account {
+	if a.pair != nil {
+		superposed(a.pair)
+	}
+	return a
+}
+
 // elsewhereError marks a file that is sound, but about nothing that is stored.
 type elsewhereError struct{ error }
 
@@ -75,20 +82,12 @@ func (l *Loader) Alignments(ctx context.Context, paths []string, how Import) err
 		return err
 	}
 	b := batch{loader: l}
-	prepared := source.Map(each(accounts), l.Jobs, func(a *account) (*account, error) {
-		if a.pair != nil {
-			superposed(a.pair)
-		}
-		return a, nil
-	})
-	done := 0
-	for a := range prepared {
+	for k, a := range inParallel(accounts, l.Jobs, (*account).superpose) {
 		err := b.add(ctx, "alignment", a.name(), func(tx *schema.Tx) ([]Event, error) { return l.storeAccount(tx, how.Method, a) })
 		if err != nil {
 			return err
 		}
-		done++
-		l.Progress(readingShare + (1-readingShare)*float64(done)/float64(len(accounts)))
+		l.Progress(readingShare + (1-readingShare)*float64(k+1)/float64(len(accounts)))
 	}
 	if err := b.commit(ctx); err != nil {
 		return err

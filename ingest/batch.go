@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 
+	"credence/ingest/source"
 	"credence/schema"
 )
 
@@ -112,13 +113,22 @@ func (l *Loader) checkDestination(ctx context.Context, name string, kinds ...sch
 	return c, err
 }
 
-// each feeds a slice to [source.Map].
-func each[T any](items []T) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
+// inParallel yields each index of items, in order, with what prepare made of that item on another goroutine.
+func inParallel[In, Out any](items []In, jobs int, prepare func(In) Out) iter.Seq2[int, Out] {
+	each := func(yield func(In, error) bool) {
 		for _, item := range items {
 			if !yield(item, nil) {
 				return
 			}
+		}
+	}
+	return func(yield func(int, Out) bool) {
+		k := 0
+		for out := range source.Map(each, jobs, func(item In) (Out, error) { return prepare(item), nil }) { //nolint:errcheck // nothing here fails
+			if !yield(k, out) {
+				return
+			}
+			k++
 		}
 	}
 }

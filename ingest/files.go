@@ -54,7 +54,7 @@ func countFiles(paths []string, wanted func(source.File) bool) (n int) {
 		extension := source.File{Path: path}.Ext()
 		return extension == ".tar" || extension == ".tgz"
 	})
-	for range source.Walk(paths, wanted) {
+	for range source.Walk(paths, wanted) { //nolint:errcheck // an error is an item too, which the real walk reports
 		n++
 	}
 	return n

@@ -7,7 +7,6 @@ import (
 
 	"credence/compute/geometry"
 	"credence/ingest/cigar"
-	"credence/ingest/source"
 	"credence/internal/align"
 	"credence/internal/english"
 	"credence/schema"
@@ -160,15 +159,13 @@ func (l *Loader) applyPairs(tx *schema.Tx, listID int64, change pairChange) erro
 			return err
 		}
 	}
-	done := 0
-	for reference := range source.Map(each(change.new), l.Jobs, func(p listedPair) (*schema.Alignment, error) { return p.reference(), nil }) {
-		p := change.new[done]
+	for k, reference := range inParallel(change.new, l.Jobs, listedPair.reference) {
+		p := change.new[k]
 		tx.Batch("pair", "collection_id, target_id, template_id").Add(listID, p.Target.ID, p.Template.ID)
 		if err := p.putReference(tx, listID, reference); err != nil {
 			return err
 		}
-		done++
-		l.Progress(float64(done) / float64(len(change.new)))
+		l.Progress(float64(k+1) / float64(len(change.new)))
 	}
 	return nil
 }

@@ -36,10 +36,10 @@ func TestRead(t *testing.T) {
 		t.Error(m.Columns)
 	}
 	for text, want := range map[string]string{
-		"":                                    "line 1: no HMM line",
-		"HMMER3/f [3.3]\n":                    "line 1: this is a HMMER model",
-		sample[:strings.Index(sample, "Y 2")]: "line 13: expected match state 2 of 2",
-		sample + sample:                       "line 18: a second profile",
+		"":                              "line 1: no HMM line",
+		"HMMER3/f [3.3]\n":              "line 1: this is a HMMER model",
+		strings.Split(sample, "Y 2")[0]: "line 13: expected match state 2 of 2",
+		sample + sample:                 "line 18: a second profile",
 		strings.Replace(sample, "LENG  2", "LENG  1", 1):         "line 14: expected //",
 		strings.Replace(sample, "LENG  2", "LENG  999999999", 1): "line 8: more than the limit",
 	} {
