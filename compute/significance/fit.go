@@ -27,6 +27,9 @@ func Fit(examples []Example) (p Parameters, err error) {
 		traits.SetRow(k, e.Traits[:])
 		bulks.SetRow(k, []float64{e.Bulk.Median, math.Log(e.Bulk.Width)})
 	}
+	for k := range p.Lowest {
+		p.Lowest[k], p.Highest[k] = mat.Min(traits.ColView(k)), mat.Max(traits.ColView(k))
+	}
 	var coefficients mat.Dense
 	if err := coefficients.Solve(traits, bulks); err != nil {
 		return p, err

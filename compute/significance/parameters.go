@@ -23,6 +23,9 @@ type Parameters struct {
 	// Median and LogWidth are the coefficients of a target's traits.
 	Median   Traits `json:"median"`
 	LogWidth Traits `json:"log_width"`
+	// Lowest and Highest bound the traits that were seen, since a line says nothing beyond them.
+	Lowest  Traits `json:"lowest"`
+	Highest Traits `json:"highest"`
 }
 
 //go:embed shipped.json
@@ -57,5 +60,8 @@ func TraitsOf(target *threading.Target) Traits {
 
 // Predict returns the bulk to expect of a target.
 func (p Parameters) Predict(t Traits) Bulk {
+	for k := range t {
+		t[k] = min(max(t[k], p.Lowest[k]), p.Highest[k])
+	}
 	return Bulk{Median: floats.Dot(p.Median[:], t[:]), Width: math.Exp(floats.Dot(p.LogWidth[:], t[:]))}
 }

@@ -71,6 +71,7 @@ func TestMeasureRefusesEqualScores(t *testing.T) {
 func TestFitRecoversItsParameters(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	want := Parameters{Measured: Tail{Scale: 0.6, Shape: 0.1}, Median: Traits{1, 2, 0, -3}, LogWidth: Traits{0.5, 0, 1}}
+	want.Highest = Traits{1, 1, 1, 1}
 	examples := make([]Example, 100)
 	for k := range examples {
 		e := &examples[k]
@@ -87,6 +88,9 @@ func TestFitRecoversItsParameters(t *testing.T) {
 	got, err := Fit(examples)
 	if err != nil {
 		t.Fatal(err)
+	}
+	if far, edge := got.Predict(Traits{1: 100}), got.Predict(Traits{1: got.Highest[1]}); far != edge {
+		t.Errorf("a trait beyond those seen gives %+v, want %+v", far, edge)
 	}
 	e := examples[0]
 	score := want.Measured.On(e.Bulk).Threshold(1e-3)
