@@ -49,7 +49,7 @@ func (t *targetSearch) measure(ctx context.Context, templates []*template) (bulk
 	if err := t.scan(ctx, byKey); err != nil {
 		return bulk, false, err
 	}
-	if err := t.rescore(ctx, byKey[:significance.SampleSize]); err != nil {
+	if err := t.rescore(ctx, byKey[:significance.SampleSize], false); err != nil {
 		return bulk, false, err
 	}
 	fast, full := make([]float64, len(byKey)), make([]float64, significance.SampleSize)

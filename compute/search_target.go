@@ -165,7 +165,7 @@ func (t *targetSearch) rank(ctx context.Context, candidates []*template) (ranked
 	for len(waiting) > 0 && len(ranked) < t.Rescore {
 		next := waiting[:min(len(waiting), t.Rescore-len(ranked))]
 		waiting = waiting[len(next):]
-		if err := t.rescore(ctx, next); err != nil {
+		if err := t.rescore(ctx, next, t.Rescore == t.Hits); err != nil {
 			return nil, err
 		}
 		for _, template := range next {
@@ -197,25 +197,24 @@ func sortedBy(templates []*template, score func(key uint64) float64) []*template
 	return sorted
 }
 
-// rescore gives the templates their full scores.
-func (t *targetSearch) rescore(ctx context.Context, templates []*template) error {
-	return t.align(ctx, reuse(t.scores.full, t.earlier.full, templates))
+// rescore gives the templates their full scores. Those that will be hits are refined while their lattice is at hand.
+func (t *targetSearch) rescore(ctx context.Context, templates []*template, willBeHits bool) error {
+	return t.align(ctx, reuse(t.scores.full, t.earlier.full, templates), willBeHits)
 }
 
-// align threads the target onto templates, and notes their matches and full scores.
-func (t *targetSearch) align(ctx context.Context, templates []*template) error {
+// align threads the target onto templates, and notes their full scores and any refined matches.
+func (t *targetSearch) align(ctx context.Context, templates []*template, refine bool) error {
 	for chunk := range slices.Chunk(templates, templateChunk) {
 		encodings, err := loadEncodings(ctx, t.db, "encoding", chunk)
 		if err != nil {
 			return err
 		}
-		results, err := collect(ctx, t.work, len(chunk), func(k int) (*threading.Alignment, error) {
+		results, err := collect(ctx, t.work, len(chunk), func(k int) (threaded, error) {
 			encoded, err := threading.ParseTemplate(encodings[chunk[k].id])
 			if err != nil {
-				return nil, err
+				return threaded{}, err
 			}
-			_, refined, err := t.threader.align(t.target, encoded)
-			return refined, err
+			return t.threader.align(t.target, encoded, refine)
 		})
 		if err != nil {
 			return err
@@ -225,8 +224,12 @@ func (t *targetSearch) align(ctx context.Context, templates []*template) error {
 			if err != nil {
 				return err
 			}
-			t.matches[chunk[k].key] = r.Matches
-			t.scores.full[chunk[k].key] = fullScore{float32(r.Local), float32(r.Global), identity(t.protein.Sequence, sequence, r.Matches)}
+			t.scores.full[chunk[k].key] = fullScore{
+				float32(r.local.Local), float32(r.local.Global), identity(t.protein.Sequence, sequence, r.local.Matches),
+			}
+			if refine {
+				t.matches[chunk[k].key] = r.refined.Matches
+			}
 		}
 	}
 	return nil
@@ -262,7 +265,7 @@ func (t *targetSearch) alignHits(ctx context.Context, hits []*template) ([]grade
 			missing = append(missing, template)
 		}
 	}
-	if err := t.align(ctx, missing); err != nil {
+	if err := t.align(ctx, missing, true); err != nil {
 		return nil, err
 	}
 	return collect(ctx, t.work, len(hits), func(k int) (gradedAlignment, error) {

@@ -69,18 +69,20 @@ func (t *threader) template(p *schema.Protein, files profile.Set) (*threading.Te
 	return t.model.Template(threading.ProfileOf(p.Sequence, files), p.Trace)
 }
 
-// align threads a pair by the local potential, and then with the global one too.
-func (t *threader) align(target *threading.Target, template *threading.Template) (local, refined *threading.Alignment, err error) {
+// threaded is a pair's alignment by the local potential and, if asked for, with the global one too.
+type threaded struct{ local, refined *threading.Alignment }
+
+func (t *threader) align(target *threading.Target, template *threading.Template, refine bool) (pair threaded, err error) {
 	aligner := t.aligners.Get().(*threading.Aligner)
 	defer t.aligners.Put(aligner)
 	decoding := threading.MostAccurate
 	if t.viterbi {
 		decoding = threading.Viterbi
 	}
-	if local, err = aligner.Align(target, template, decoding); err != nil {
-		return nil, nil, err
+	if pair.local, err = aligner.Align(target, template, decoding); err == nil && refine {
+		pair.refined = aligner.Refine()
 	}
-	return local, aligner.Refine(), nil
+	return pair, err
 }
 
 // profiled is a protein with the user's profile files.

@@ -185,11 +185,11 @@ func (p *threadingPlan) run(ctx context.Context, work *Work, couples []couple) e
 			template: sync.OnceValues(func() (*threading.Template, error) { return t.template(one.Protein, one.files) }),
 		}
 	}
-	threaded := Parts(ctx, work, len(couples), func(k int) (*threadedPair, error) {
+	pairs := Parts(ctx, work, len(couples), func(k int) (*threadedPair, error) {
 		return t.threadPair(byID[couples[k].target.id], byID[couples[k].template.id])
 	})
 	return work.Commit(ctx, func(tx *schema.Tx, result *schema.Result) error {
-		return writeThreading(tx, result, threaded, func(written int) { work.Progress(float64(written) / float64(len(couples))) })
+		return writeThreading(tx, result, pairs, func(written int) { work.Progress(float64(written) / float64(len(couples))) })
 	})
 }
 
@@ -202,12 +202,12 @@ func (t *threader) threadPair(a, b threadable) (*threadedPair, error) {
 	if err != nil {
 		return nil, err
 	}
-	local, refined, err := t.align(target, template)
+	both, err := t.align(target, template, true)
 	if err != nil {
 		return nil, err
 	}
 	pair := &threadedPair{target: target}
-	for k, r := range [...]*threading.Alignment{local, refined} {
+	for k, r := range [...]*threading.Alignment{both.local, both.refined} {
 		m := &pair.methods[k]
 		m.gradedAlignment = graded(schema.Alignment{A: a.Protein, B: b.Protein, Matches: r.Matches, Posteriors: r.Posteriors})
 		m.local, m.global = r.LocalPotential, r.GlobalPotential
