@@ -47,15 +47,16 @@ type state struct {
 
 // stageRequests holds, under each title, the command lines that can ask for it.
 var stageRequests = map[string][]string{
-	"pairwise":    {"pairwise --replace", "pairwise --replace --model lg"},
-	"pairwise:t":  {"pairwise --tag t --model wag"},
-	"mcmc":        {"mcmc --all --replace --steps 20", "mcmc --all --replace --steps 20 --seed 2"},
-	"structure":   {"structure"},
-	"confidence":  {"confidence --replace", "confidence --replace --model jtt"},
-	"geometry":    {"geometry"},
-	"threading":   {"threading --pairs pairs --replace", "threading --pairs pairs --replace --decode viterbi"},
-	"threading:f": {"threading --tag f"},
-	"search":      {selfSearch + " --replace --hits 2 --rescore 2", selfSearch + " --replace"},
+	"pairwise":      {"pairwise --replace", "pairwise --replace --model lg"},
+	"pairwise:t":    {"pairwise --tag t --model wag"},
+	"mcmc":          {"mcmc --all --replace --steps 20", "mcmc --all --replace --steps 20 --seed 2"},
+	"structure":     {"structure"},
+	"confidence":    {"confidence --replace", "confidence --replace --model jtt"},
+	"geometry":      {"geometry"},
+	"recalibration": {"recalibration --replace", "recalibration --replace --pool"},
+	"threading":     {"threading --pairs pairs --replace", "threading --pairs pairs --replace --decode viterbi"},
+	"threading:f":   {"threading --tag f"},
+	"search":        {selfSearch + " --replace --hits 2 --rescore 2", selfSearch + " --replace"},
 }
 
 const selfSearch = "search --targets library --templates library"

@@ -31,7 +31,8 @@ func (s span) padded(by float64) span { return span{s.low - by, s.high + by} }
 func (a Axis) span(data span) span {
 	switch {
 	case a.Log:
-		return span{math.Pow10(int(math.Floor(math.Log10(data.low)))), math.Pow10(int(math.Floor(math.Log10(data.high))) + 1)}
+		first, last := int(math.Floor(math.Log10(data.low)+1e-12)), int(math.Ceil(math.Log10(data.high)-1e-12))
+		return span{math.Pow10(first), math.Pow10(max(last, first+1))}
 	case a.Unit:
 		return data.with(0).with(1)
 	case a.FromZero:

@@ -64,9 +64,9 @@ const ColumnWidth = 85
 const (
 	margin     = 1.5 * vg.Millimeter
 	gutter     = 2.5 * vg.Millimeter
-	labelRoom  = 4 * vg.Millimeter  // for a line of text
-	tickRoom   = 4 * vg.Millimeter  // under a panel
-	leastPanel = 36 * vg.Millimeter // across
+	labelRoom  = 4.5 * vg.Millimeter // for a line of text
+	tickRoom   = 4 * vg.Millimeter   // under a panel
+	leastPanel = 36 * vg.Millimeter  // across
 )
 
 // grid is where the panels go.
@@ -145,6 +145,10 @@ func (c *Chart) spans(panels []Panel) (x, y span) {
 				}
 			}
 		}
+	}
+	if c.Diagonal {
+		x = x.with(y.low).with(y.high)
+		y = x
 	}
 	if c.Shade != "" {
 		return x.padded(0.5), y.padded(0.5)

@@ -105,7 +105,7 @@ func (m marks) Plot(c draw.Canvas, p *plot.Plot) {
 		case Bars:
 			box(line.Color, point.X-s.Width/2, point.X+s.Width/2, max(p.Y.Min, 0), point.Y)
 		case Cells:
-			reach := max(0.6, float64(hairline/2/(toX(1)-toX(0)))) // no seams, and none too small to see
+			reach := max(0.53, float64(hairline/2/(toX(1)-toX(0)))) // no seams, and none too small to see
 			height := reach
 			if _, named := p.Y.Scale.(plot.InvertedScale); named {
 				height = 0.42

@@ -91,9 +91,12 @@ func (h *holdings) alignmentSections() []*section {
 			table("scores", "scores", confidence+"all these methods cover, "+compared).of(wide),
 			table("scores-all", "scores", confidence+"every method covers.").of(inFamilies).when(anyNarrow),
 			table("threshold", "threshold", "The lowest posterior to cut at for a precision of 95%, and the share that is kept."),
-			plot("miklos-fig5", "distances", distance+" (Miklós 2008, Fig. 5). "+spread).of(wide),
+			plot("miklos-fig5", "distances", distance+" (Miklós 2008, Fig. 5). "+spread).
+				of(h.named(func(m method) bool { return m.is("viterbi") })),
 			plot("miklos-fig6", "distances", distance+", in "+h.inSampled()+" (Miklós 2008, Figs. 5 and 6). "+spread).
 				of(h.named(func(m method) bool { return m.is("viterbi", "mpd") })).in(h.sampled),
+			plot("distances", "distances", distance+", for the other methods, each on its own pairs. "+spread).
+				of(h.named(func(m method) bool { return m.predicts && !m.is("viterbi", "forward", "mpd") })),
 			table("distance-correlation", "distance-correlation", "The rank correlation of posterior with Cα distance, for each method in all its families.").
 				with("common", "false")),
 	}
