@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -81,7 +82,7 @@ func (tx *Tx) Delete(d Dependents) error {
 // Change deletes the dependents of an input and then has change alter it.
 // Imported alignments and posteriors cannot be computed again, so each is put back and
 // graded afresh, unless change stored one in its place or altered one of its sequences.
-// Change returns the methods of those that were lost that way.
+// In a family only that member's pairs go. Change returns the methods that need importing again.
 func (tx *Tx) Change(d Dependents, change func() error) (lost []string, err error) {
 	imports, err := tx.liftImports(d)
 	if err != nil {
@@ -94,11 +95,11 @@ func (tx *Tx) Change(d Dependents, change func() error) (lost []string, err erro
 		return nil, err
 	}
 	for _, imported := range imports {
-		kept, err := tx.putBack(imported)
+		whole, err := tx.putBack(imported)
 		if err != nil {
 			return nil, err
 		}
-		if !kept && !slices.Contains(lost, imported.output.Method) {
+		if !whole && !slices.Contains(lost, imported.output.Method) {
 			lost = append(lost, imported.output.Method)
 		}
 	}
@@ -163,14 +164,15 @@ func (tx *Tx) lift(r Result, o StoredOutput) (*lifted, error) {
 	return l, err
 }
 
-func (tx *Tx) putBack(l *lifted) (kept bool, err error) {
+func (tx *Tx) putBack(l *lifted) (whole bool, err error) {
 	r := &l.result
 	successors, err := SelectResults(tx.ctx, tx, "stage = ? AND tag = ? AND collection_id = ? AND item = ?",
 		r.Stage, r.Tag, r.CollectionID, r.Item)
 	if err != nil || len(successors) > 0 {
 		return true, err
 	}
-	if ok, err := tx.refresh(l); !ok {
+	now, altered, err := tx.present(l)
+	if err != nil || !l.refresh(now) {
 		return false, err
 	}
 	if ok, err := l.hits.valid(tx); !ok {
@@ -196,47 +198,87 @@ func (tx *Tx) putBack(l *lifted) (kept bool, err error) {
 	if err := l.hits.putBack(w); err != nil {
 		return false, err
 	}
-	return true, w.Close()
+	return !altered, w.Close()
 }
 
-// refresh points l at its proteins as they now are, in their family's present
-// order. It reports false if one is gone or has another sequence.
-func (tx *Tx) refresh(l *lifted) (bool, error) {
-	now := map[int64]*Protein{}
+// present returns l's proteins as they now are, by their former ids, with nil for
+// one that is gone or has another sequence. It reports whether any has the latter.
+func (tx *Tx) present(l *lifted) (now map[int64]*Protein, altered bool, err error) {
+	now = map[int64]*Protein{}
 	for _, a := range l.alignments {
 		for _, was := range []*Protein{a.A, a.B} {
-			if now[was.ID] != nil {
+			if _, seen := now[was.ID]; seen {
 				continue
 			}
 			p, err := LookupProtein(tx.ctx, tx, was.CollectionID, was.Name)
-			if p == nil || p.Sequence != was.Sequence {
-				return false, err
+			if err != nil {
+				return nil, false, err
+			}
+			if p != nil && p.Sequence != was.Sequence {
+				p, altered = nil, true
 			}
 			now[was.ID] = p
 		}
-		a.A, a.B = now[a.A.ID], now[a.B.ID]
-		if a.A.CollectionID == l.result.CollectionID && a.A.Position > a.B.Position {
+	}
+	return now, altered, nil
+}
+
+// refresh points l at its proteins as they now are, in their family's present
+// order. A family's import goes on without the members that are nil; refresh
+// reports false if that leaves nothing, or if any other import lacks a protein.
+func (l *lifted) refresh(now map[int64]*Protein) bool {
+	var kept []*Alignment
+	for _, a := range l.alignments {
+		inFamily := a.A.CollectionID == l.result.CollectionID
+		if a.A, a.B = now[a.A.ID], now[a.B.ID]; a.A == nil || a.B == nil {
+			if !inFamily {
+				return false
+			}
+			continue
+		}
+		if inFamily && a.A.Position > a.B.Position {
 			a.A, a.B = a.B, a.A
 			transpose(a.Matches)
 			transpose(a.Posteriors)
 		}
+		kept = append(kept, a)
 	}
-	if l.msa == nil {
-		return true, nil
+	if len(kept) < len(l.alignments) {
+		if kept == nil {
+			return false
+		}
+		l.result.InputHash = Hash(l.result.InputHash, "in part") // so that its file no longer counts as stored
 	}
+	l.alignments = kept
+	if l.msa != nil {
+		l.msa = l.msa.among(now)
+	}
+	return true
+}
+
+// among returns the rows of the members that now has, in their present order and without empty columns.
+func (msa *MSA) among(now map[int64]*Protein) *MSA {
 	rows := map[*Protein]string{}
-	for m, was := range l.msa.Members {
-		l.msa.Members[m] = now[was.ID]
-		rows[now[was.ID]] = l.msa.Rows[m]
+	filled := make([]bool, len(msa.Rows[0]))
+	for m, was := range msa.Members {
+		if member := now[was.ID]; member != nil {
+			rows[member] = msa.Rows[m]
+			for c, letter := range []byte(msa.Rows[m]) {
+				filled[c] = filled[c] || letter != align.Gap
+			}
+		}
 	}
-	if _, unpaired := rows[nil]; unpaired {
-		return false, nil
+	kept := &MSA{Members: slices.SortedFunc(maps.Keys(rows), func(a, b *Protein) int { return cmp.Compare(a.Position, b.Position) })}
+	for _, member := range kept.Members {
+		var row []byte
+		for c, letter := range []byte(rows[member]) {
+			if filled[c] {
+				row = append(row, letter)
+			}
+		}
+		kept.Rows = append(kept.Rows, string(row))
 	}
-	slices.SortFunc(l.msa.Members, func(a, b *Protein) int { return cmp.Compare(a.Position, b.Position) })
-	for m, member := range l.msa.Members {
-		l.msa.Rows[m] = rows[member]
-	}
-	return true, nil
+	return kept
 }
 
 // transpose swaps the two proteins of some matches, and keeps them in order of I and J.
