@@ -6,11 +6,19 @@ import "golang.org/x/sys/cpu"
 
 var vector = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
-func scan(r *Row, s *Steps) {
+func scanMain(r *Row, s *Steps) {
 	if vector {
-		scanAVX2(r, s)
+		scanMainAVX2(r, s)
 	} else {
-		scanPlain(r, s)
+		scanMainPlain(r, s)
+	}
+}
+
+func scanSide(r *Row, s *Steps) {
+	if vector {
+		scanSideAVX2(r, s)
+	} else {
+		scanSidePlain(r, s)
 	}
 }
 

@@ -2,6 +2,8 @@
 
 package forward
 
-func scan(r *Row, s *Steps) { scanPlain(r, s) }
+func scanMain(r *Row, s *Steps) { scanMainPlain(r, s) }
+
+func scanSide(r *Row, s *Steps) { scanSidePlain(r, s) }
 
 func combine(dst, src []Block, weights []float64) { combinePlain(dst, src, weights) }

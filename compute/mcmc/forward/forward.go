@@ -24,7 +24,7 @@ const (
 	insert = tkf92.Insert
 )
 
-// Steps holds the transitions of the edge from V to X, laid out for [Scan].
+// Steps holds the transitions of the edge from V to X, laid out for the scans.
 type Steps struct {
 	main, side [3]Block // by step, every lane the same
 	aside      lanes    // the weight of a character of V on the side track, after another
@@ -80,7 +80,7 @@ func (s *Steps) SetLoss(next *[4]float64) {
 	s.ends[0][lose] = next[tkf92.End]
 }
 
-// Row is what [Scan] reads and writes. All its tracks are equally long.
+// Row is what the scans read and write. All its tracks are equally long.
 type Row struct {
 	Main, Side []Block    // the results
 	Above      [2][]Block // the row above is their sum, by AboveWeights
@@ -91,11 +91,18 @@ type Row struct {
 	Aside        float64 // the weight of a character of V on the side track, after the main track
 }
 
-// Scan fills the main and side tracks of a row.
-func Scan(r *Row, s *Steps) {
+// ScanMain fills the main track of a row.
+func ScanMain(r *Row, s *Steps) {
 	n := len(r.Main)
-	_, _, _, _, _ = r.Side[n-1], r.Above[0][n-1], r.Above[1][n-1], r.Bypassed[n-1], r.Odds[n*Lanes-1]
-	scan(r, s)
+	_, _, _ = r.Above[0][n-1], r.Above[1][n-1], r.Odds[n*Lanes-1]
+	scanMain(r, s)
+}
+
+// ScanSide fills the side track of a row whose main track is done.
+func ScanSide(r *Row, s *Steps) {
+	n := len(r.Main)
+	_, _ = r.Side[n-1], r.Bypassed[n-1]
+	scanSide(r, s)
 }
 
 // End makes cell i of a scanned row the last of the sequences: its weights for a
@@ -135,20 +142,27 @@ func Combine(dst, src []Block, weights []float64) {
 	combine(dst, src[:len(dst)*len(weights)], weights)
 }
 
-func scanPlain(r *Row, s *Steps) {
+func scanMainPlain(r *Row, s *Steps) {
 	a, b := r.AboveWeights[0], r.AboveWeights[1]
-	var m, x, sideM, sideX float64 // the weights of entering the next cell by a match and by an insertion
+	var m, x float64 // the weights of entering the next cell by a match and by an insertion
 	for k := range r.Main {
-		main, side, up, up2, bypassed := &r.Main[k], &r.Side[k], &r.Above[0][k], &r.Above[1][k], &r.Bypassed[k]
+		main, up, up2 := &r.Main[k], &r.Above[0][k], &r.Above[1][k]
 		for l, odds := range (*[Lanes]float32)(r.Odds[k*Lanes:]) {
 			d := a*up[lose][l] + b*up2[lose][l]
-			pm, pd, px := leave(&s.main, match, m, d, x), leave(&s.main, lose, m, d, x), leave(&s.main, insert, m, d, x)
-			d = r.Aside*pd + bypassed[lose][l]
-			qm, qd, qx := leave(&s.side, match, sideM, d, sideX), leave(&s.side, lose, sideM, d, sideX), leave(&s.side, insert, sideM, d, sideX)
-			main[match][l], main[lose][l], main[insert][l] = pm, pd, px
-			side[match][l], side[lose][l], side[insert][l] = qm, qd, qx
-			m, x = float64(odds)*(a*up[match][l]+b*up2[match][l]), px
-			sideM, sideX = r.Aside*pm+bypassed[match][l]+s.aside[0]*qm, qx
+			main[match][l], main[lose][l], main[insert][l] = leave(&s.main, match, m, d, x), leave(&s.main, lose, m, d, x), leave(&s.main, insert, m, d, x)
+			m, x = float64(odds)*(a*up[match][l]+b*up2[match][l]), main[insert][l]
+		}
+	}
+}
+
+func scanSidePlain(r *Row, s *Steps) {
+	var m, x float64
+	for k := range r.Main {
+		main, side, bypassed := &r.Main[k], &r.Side[k], &r.Bypassed[k]
+		for l := range Lanes {
+			d := r.Aside*main[lose][l] + bypassed[lose][l]
+			side[match][l], side[lose][l], side[insert][l] = leave(&s.side, match, m, d, x), leave(&s.side, lose, m, d, x), leave(&s.side, insert, m, d, x)
+			m, x = r.Aside*main[match][l]+bypassed[match][l]+s.aside[0]*side[match][l], side[insert][l]
 		}
 	}
 }

@@ -44,7 +44,7 @@ func TestScanSolvesTheRecurrence(t *testing.T) {
 	const aside = 0.45
 	var steps Steps
 	steps.Set(&x, aside)
-	for _, kernel := range []func(*Row, *Steps){Scan, scanPlain} {
+	for _, kernels := range [][2]func(*Row, *Steps){{ScanMain, ScanSide}, {scanMainPlain, scanSidePlain}} {
 		for n := 1; n < 6; n++ {
 			r := Row{
 				Main: guarded(t, n), Side: guarded(t, n), Above: [2][]Block{randomTrack(rng, n), randomTrack(rng, n)},
@@ -53,7 +53,8 @@ func TestScanSolvesTheRecurrence(t *testing.T) {
 			for range n * Lanes {
 				r.Odds = append(r.Odds, 5*rng.Float32())
 			}
-			kernel(&r, &steps)
+			kernels[0](&r, &steps)
+			kernels[1](&r, &steps)
 			for i := range n * Lanes {
 				w := r.arrivals(&steps, i)
 				w[1][lose] += aside * At(r.Side, i, lose)

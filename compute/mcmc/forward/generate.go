@@ -27,7 +27,8 @@ const (
 func main() {
 	Package("credence/compute/mcmc/forward")
 	ConstraintExpr("!noasm")
-	scan()
+	scanMain()
+	scanSide()
 	combine()
 	Generate()
 }
@@ -81,27 +82,50 @@ func shift(v, carry VecVirtual) VecVirtual {
 	return out
 }
 
-func scan() {
-	TEXT("scanAVX2", NOSPLIT, "func(r *Row, s *Steps)")
+// scan is a loop over the blocks of a row.
+type scan struct {
+	row, steps gotypes.Component
+	offset, n  Register
+}
+
+func beginScan(name string) scan {
+	TEXT(name, NOSPLIT, "func(r *Row, s *Steps)")
 	Pragma("noescape")
-	r, s := Dereference(Param("r")), Dereference(Param("s"))
-	offset := GP64()
-	XORQ(offset, offset)
-	track := func(c gotypes.Component) func(int) Mem {
-		base := Load(c.Base(), GP64())
-		return func(step int) Mem { return Mem{Base: base, Index: offset, Scale: 1, Disp: step * vectorBytes} }
-	}
-	main, side, bypassed := track(r.Field("Main")), track(r.Field("Side")), track(r.Field("Bypassed"))
-	up, up2 := track(r.Field("Above").Index(0)), track(r.Field("Above").Index(1))
-	odds, n := Load(r.Field("Odds").Base(), GP64()), Load(r.Field("Main").Len(), GP64())
-	a, b := broadcast(address(r.Field("AboveWeights"), 0)), broadcast(address(r.Field("AboveWeights"), 1))
-	aside := broadcast(address(r.Field("Aside")))
-	factor := func(field string, indexes ...int) Mem { return address(s.Field(field), append(indexes, 0)...) }
-	leave := func(field string, next int, m, d, x VecVirtual) VecVirtual {
-		return plus(plus(product(factor(field, lose, next), d), factor(field, match, next), m), factor(field, insert, next), x)
-	}
+	s := scan{row: Dereference(Param("r")), steps: Dereference(Param("s")), offset: GP64()}
+	s.n = Load(s.row.Field("Main").Len(), GP64())
+	XORQ(s.offset, s.offset)
+	return s
+}
+
+func (s scan) end() {
+	ADDQ(U8(blockBytes), s.offset)
+	DECQ(s.n)
+	JNZ(LabelRef("block"))
+	VZEROUPPER()
+	RET()
+}
+
+// track returns the address of each step's weights in the current block of a track.
+func (s scan) track(c gotypes.Component) func(step int) Mem {
+	base := Load(c.Base(), GP64())
+	return func(step int) Mem { return Mem{Base: base, Index: s.offset, Scale: 1, Disp: step * vectorBytes} }
+}
+
+func (s scan) factor(field string, indexes ...int) Mem {
+	return address(s.steps.Field(field), append(indexes, 0)...)
+}
+
+func (s scan) leave(field string, next int, m, d, x VecVirtual) VecVirtual {
+	return plus(plus(product(s.factor(field, lose, next), d), s.factor(field, match, next), m), s.factor(field, insert, next), x)
+}
+
+func scanMain() {
+	s := beginScan("scanMainAVX2")
+	main, up, up2 := s.track(s.row.Field("Main")), s.track(s.row.Field("Above").Index(0)), s.track(s.row.Field("Above").Index(1))
+	odds := Load(s.row.Field("Odds").Base(), GP64())
+	a, b := broadcast(address(s.row.Field("AboveWeights"), 0)), broadcast(address(s.row.Field("AboveWeights"), 1))
 	// What the last cell of the block before hands on.
-	carryM, carryX, carrySide := zero(), zero(), [2]VecVirtual{zero(), zero()}
+	carryM, carryX := zero(), zero()
 
 	Label("block")
 	matched := YMM()
@@ -112,47 +136,54 @@ func scan() {
 	VMOVAPD(rotated, carryM)
 	d := plus(product(up(lose), a), up2(lose), b)
 
-	px := plus(product(factor("main", lose, insert), d), factor("main", match, insert), m)
-	plus(px, factor("inserts", 0), permute(oneBack, px))
-	plus(px, factor("inserts", 1), permute(twoBack, px))
-	plus(px, factor("inserts", 2), carryX)
+	px := plus(product(s.factor("main", lose, insert), d), s.factor("main", match, insert), m)
+	plus(px, s.factor("inserts", 0), permute(oneBack, px))
+	plus(px, s.factor("inserts", 1), permute(twoBack, px))
+	plus(px, s.factor("inserts", 2), carryX)
 	x := shift(px, carryX)
 	VPERMPD(U8(lastLane), px, carryX)
 	VMOVUPD(px, main(insert))
-	pm, pd := leave("main", match, m, d, x), leave("main", lose, m, d, x)
-	VMOVUPD(pm, main(match))
-	VMOVUPD(pd, main(lose))
+	VMOVUPD(s.leave("main", match, m, d, x), main(match))
+	VMOVUPD(s.leave("main", lose, m, d, x), main(lose))
+	ADDQ(U8(16), odds)
+	s.end()
+}
 
-	VFMADD213PD(bypassed(match), aside, pm)
-	VFMADD213PD(bypassed(lose), aside, pd)
+func scanSide() {
+	s := beginScan("scanSideAVX2")
+	main, side, bypassed := s.track(s.row.Field("Main")), s.track(s.row.Field("Side")), s.track(s.row.Field("Bypassed"))
+	aside := broadcast(address(s.row.Field("Aside")))
+	carry := [2]VecVirtual{zero(), zero()}
+	arrival := func(step int) VecVirtual {
+		v := YMM()
+		VMOVUPD(bypassed(step), v)
+		return plus(v, main(step), aside)
+	}
+
+	Label("block")
+	d := arrival(lose)
 	next := [2]VecVirtual{
-		plus(pm, factor("aside"), product(factor("side", lose, match), pd)),
-		product(factor("side", lose, insert), pd),
+		plus(arrival(match), s.factor("aside"), product(s.factor("side", lose, match), d)),
+		product(s.factor("side", lose, insert), d),
 	}
 	for stage := range 3 {
-		earlier := carrySide
+		earlier := carry
 		if stage < 2 {
 			order := []uint8{oneBack, twoBack}[stage]
 			earlier = [2]VecVirtual{permute(order, next[0]), permute(order, next[1])}
 		}
 		for i := range next {
-			plus(plus(next[i], factor("sides", stage, i, 0), earlier[0]), factor("sides", stage, i, 1), earlier[1])
+			plus(plus(next[i], s.factor("sides", stage, i, 0), earlier[0]), s.factor("sides", stage, i, 1), earlier[1])
 		}
 	}
-	m, x = shift(next[0], carrySide[0]), shift(next[1], carrySide[1])
+	m, x := shift(next[0], carry[0]), shift(next[1], carry[1])
 	for i := range next {
-		VPERMPD(U8(lastLane), next[i], carrySide[i])
+		VPERMPD(U8(lastLane), next[i], carry[i])
 	}
 	VMOVUPD(next[1], side(insert))
-	VMOVUPD(leave("side", match, m, pd, x), side(match))
-	VMOVUPD(leave("side", lose, m, pd, x), side(lose))
-
-	ADDQ(U8(blockBytes), offset)
-	ADDQ(U8(16), odds)
-	DECQ(n)
-	JNZ(LabelRef("block"))
-	VZEROUPPER()
-	RET()
+	VMOVUPD(s.leave("side", match, m, d, x), side(match))
+	VMOVUPD(s.leave("side", lose, m, d, x), side(lose))
+	s.end()
 }
 
 func combine() {

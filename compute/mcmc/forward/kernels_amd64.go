@@ -5,7 +5,10 @@
 package forward
 
 //go:noescape
-func scanAVX2(r *Row, s *Steps)
+func scanMainAVX2(r *Row, s *Steps)
+
+//go:noescape
+func scanSideAVX2(r *Row, s *Steps)
 
 //go:noescape
 func combineAVX2(dst []Block, src []Block, weights []float64)

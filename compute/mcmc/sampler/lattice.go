@@ -20,6 +20,7 @@ type window struct {
 type lattice struct {
 	x, y, z   *tkf92.Transitions
 	character float64 // the weight of a character of V
+	aside     float64 // that of one that neither Y nor Z shares: the same, or 0 to leave such paths out
 	steps     forward.Steps
 
 	tracks []track
@@ -51,9 +52,9 @@ const (
 // rescaleEvery rows, a weight changes by far less than float64's range.
 const rescaleEvery = 16
 
-func (l *lattice) setModel(x, y, z *tkf92.Transitions, character float64) {
-	l.x, l.y, l.z, l.character = x, y, z, character
-	l.steps.Set(x, y[nearOnly][nearOnly]*z[nearOnly][nearOnly]*character)
+func (l *lattice) setModel(x, y, z *tkf92.Transitions, character, aside float64) {
+	l.x, l.y, l.z, l.character, l.aside = x, y, z, character, aside
+	l.steps.Set(x, y[nearOnly][nearOnly]*z[nearOnly][nearOnly]*aside)
 }
 
 // blocks returns the cells of the tracks from one up to another.
@@ -74,7 +75,7 @@ func (l *lattice) open(y, z step) {
 	l.tracks = l.tracks[:len(l.tracks)+1]
 	t := &l.tracks[len(l.tracks)-1]
 	t.y, t.z, t.bypass = y, z, 0
-	t.aside = l.y[y&3][nearOnly] * l.z[z&3][nearOnly] * l.character
+	t.aside = l.y[y&3][nearOnly] * l.z[z&3][nearOnly] * l.aside
 }
 
 // fill runs the Forward algorithm. It reports false if the total weight is out of
@@ -189,7 +190,7 @@ func (l *lattice) largest(j, last int) float64 {
 func (l *lattice) scanRow(j int, w *window) {
 	row, end, s := l.first[j], l.first[j+1], &l.scan
 	s.Main, s.Side, s.Aside = l.blocks(row, row+1), l.blocks(row+1, row+2), l.tracks[row].aside
-	if s.Bypassed = l.spare[:l.width]; end > row+bypassTracks {
+	if s.Bypassed = l.spare[:l.width]; end > row+bypassTracks && l.aside > 0 {
 		var weights [maxTracks]float64
 		for k := range end - row {
 			weights[k] = l.tracks[row+k].aside
@@ -197,7 +198,12 @@ func (l *lattice) scanRow(j int, w *window) {
 		s.Bypassed = l.spare[2*l.width:]
 		forward.Combine(s.Bypassed, l.blocks(row+bypassTracks, end), weights[bypassTracks:end-row])
 	}
-	forward.Scan(s, &l.steps)
+	forward.ScanMain(s, &l.steps)
+	if l.aside > 0 {
+		forward.ScanSide(s, &l.steps)
+	} else {
+		clear(s.Side)
+	}
 	if w.after[0] == terminus {
 		forward.End(s, &l.steps, len(w.messages))
 	}

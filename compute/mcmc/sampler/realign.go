@@ -19,15 +19,18 @@ const (
 
 const (
 	// A window has at least minWindow rows, unless the sequences end first. Each
-	// doubling is a third as likely, so each costs two thirds of the time of the last.
-	minWindow = 10
-	doubling  = 1.0 / 3
-	maxWindow = 32 * minWindow
+	// doubling is less than half as likely, so each costs less time than the last.
+	minWindow = 16
+	doubling  = 0.3
+	maxWindow = 16 * minWindow
 	// maxCells bounds the memory of a window, at 50 MB or so.
 	maxCells = 1 << 18
 	// edgeShare is the share of realignments that keep the inner node's characters.
 	// They can cut a window anywhere, so they reach stretches where Y and Z share nothing.
 	edgeShare = 1.0 / 16
+	// asideShare is the share of the others that allow V characters that neither Y nor Z
+	// has. Those are rare, since each takes two deletions, and they double a window's cost.
+	asideShare = 1.0 / 4
 )
 
 // rigid stands for an edge on which nothing can happen.
@@ -51,7 +54,7 @@ func (c *Chain) realignEdge(h *history, a arc) {
 		old = append(old, [3]column{nodeV | fixedPair | nodeX, nodeV | fixedPair, nodeX}[s])
 	}
 	c.columns[0] = old
-	c.lattice.setModel(c.steps(a), &rigid, &rigid, 1)
+	c.lattice.setModel(c.steps(a), &rigid, &rigid, 1, 0)
 	if h.setPath(a, c.redraw(h, RealignEdge, old, c.profiles[1], messages), nodeV, nodeX) {
 		c.spoilAhead(h, a)
 		c.spoilAhead(h, a.reverse())
@@ -69,7 +72,11 @@ func (c *Chain) realignNode(h *history, x arc) {
 	old := c.weave(h.paths[x], h.paths[y], h.paths[z])
 	c.profiles[1], c.sums = resize(c.profiles[1], len(c.links)), resize(c.sums, len(c.links))
 	partial.Join(c.profiles[1], c.sums, my.vectors, mz.vectors, c.links, &c.pi)
-	c.lattice.setModel(c.steps(x), c.steps(y), c.steps(z), c.rates.innerCharacter())
+	character, aside := c.rates.innerCharacter(), 0.0
+	if c.rng.Float64() < asideShare {
+		aside = character
+	}
+	c.lattice.setModel(c.steps(x), c.steps(y), c.steps(z), character, aside)
 	drawn := c.redraw(h, RealignNode, old, c.profiles[1], mx.vectors[1:])
 	if slices.Equal(drawn, old) {
 		return
@@ -144,7 +151,8 @@ func (c *Chain) weave(x, y, z []step) []column {
 
 // redraw cuts the columns into windows and draws each from its exact conditional
 // distribution. Windows are delimited by columns that hold both Y and Z. Those
-// are the same before and after, so the move is a Gibbs step.
+// are the same before and after, so the move is a Gibbs step. A window whose paths
+// the lattice leaves out could not be drawn again, so it stays as it is.
 func (c *Chain) redraw(h *history, move Move, old []column, profiles, messages []partial.Vector) []column {
 	height := c.window
 	for height < maxWindow && c.rng.Float64() < doubling {
@@ -153,10 +161,12 @@ func (c *Chain) redraw(h *history, move Move, old []column, profiles, messages [
 	drawn := c.columns[1][:0]
 	w := window{before: [3]step{h.before, h.before, h.before}}
 	for want := 1 + c.rng.IntN(2*height); ; want = height {
-		rows, width, end := c.columns[2][:0], 0, 0
+		rows, width, end, covered := c.columns[2][:0], 0, 0, true
 		for ; end < len(old) && (len(rows) < want || old[end]&fixedPair != fixedPair); end++ {
 			if old[end]&fixedPair != 0 {
 				rows = append(rows, old[end]&fixedPair)
+			} else if old[end]&nodeV != 0 {
+				covered = c.lattice.aside > 0
 			}
 			width += int(old[end] & nodeX)
 		}
@@ -167,7 +177,7 @@ func (c *Chain) redraw(h *history, move Move, old []column, profiles, messages [
 			w.after = [3]step{nearOnly - step(old[end]&nodeX), both, both}
 		}
 		start := len(drawn)
-		if (len(rows)+1)*(width+1) <= maxCells && c.lattice.fill(&w) {
+		if covered && (len(rows)+1)*(width+1) <= maxCells && c.lattice.fill(&w) {
 			drawn = c.lattice.draw(drawn, &w, c.rng)
 		} else {
 			drawn = append(drawn, old[:end]...)

@@ -1,0 +1,115 @@
+package mcmc
+
+import (
+	"context"
+	"reflect"
+	"testing"
+
+	"credence/compute/subst"
+	"credence/internal/protein"
+)
+
+func zincFingers(t *testing.T) Family {
+	model, err := subst.Builtin("dayhoff")
+	if err != nil {
+		t.Fatal(err)
+	}
+	family := Family{Name: "zinc", Model: model}
+	for _, s := range []string{"YKCGLCERSFVEKSALSRHQRVHKN", "MKPYVCDECGKAFSQSSHLIRHQRIHTGEK", "RPYACPVESCDRRFSRSDELTRHIRIHT", "CDICGRKFARSDERKRH"} {
+		family.Sequences = append(family.Sequences, protein.Encode(s))
+	}
+	return family
+}
+
+func finish(r *Run) Verdict {
+	for {
+		for k := range r.chains {
+			r.Advance(context.Background(), k)
+		}
+		if v := r.Judge(); v.Final {
+			return v
+		}
+	}
+}
+
+// countdown is a context that ends after it has been asked so many times.
+type countdown struct {
+	context.Context //nolint:containedctx // it is one
+	left            int
+}
+
+func (c *countdown) Err() error {
+	if c.left--; c.left < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+// resume returns a new run that goes on from another, or nil if it cannot.
+func resume(t *testing.T, from *Run, protocol Protocol) *Run {
+	t.Helper()
+	checkpoint, err := from.Checkpoint()
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := NewRun(from.family, protocol)
+	resumed, err := r.Resume(checkpoint)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !resumed {
+		return nil
+	}
+	return r
+}
+
+func TestInterruptedAndExtendedRunsEndTheSame(t *testing.T) {
+	family, strict := zincFingers(t), Default
+	strict.Disagreement = 0.003
+	whole := NewRun(family, strict)
+	want := finish(whole)
+	if !want.Converged || want.Thin == 1 || want.Disagreement > strict.Disagreement || want.MinESS < MinESS || want.MaxRhat > MaxRhat {
+		t.Fatalf("the run should have been thinned and have converged: %+v", want)
+	}
+	same := func(name string, r *Run, got Verdict) {
+		if !reflect.DeepEqual(got, want) || !reflect.DeepEqual(r.after(0), whole.after(0)) {
+			t.Errorf("%s, the run ends as\n%+v, want\n%+v", name, got, want)
+		}
+	}
+
+	// The chains are stopped at different steps, and the second before it has started.
+	r, got := NewRun(family, strict), Verdict{}
+	for turn := 0; !got.Final; turn++ {
+		r.Advance(&countdown{context.Background(), 97 + 40*(turn%2)}, turn%2)
+		if r = resume(t, r, strict); r.Due() {
+			got = r.Judge()
+		}
+	}
+	same("interrupted", r, got)
+
+	short := Default
+	short.Steps = 50
+	r = NewRun(family, short)
+	if v := finish(r); v.Converged || v.Steps != short.Steps {
+		t.Fatalf("50 steps cannot converge: %+v", v)
+	}
+	r = resume(t, r, Default)
+	finish(r)
+	r = resume(t, r, strict)
+	same("extended twice", r, finish(r))
+
+	otherSeed := strict
+	otherSeed.Seed++
+	if resume(t, r, otherSeed) != nil || resume(t, r, Default) != nil {
+		t.Error("a run went on from a state that it would never have had")
+	}
+}
+
+func TestFixedProtocol(t *testing.T) {
+	r := NewRun(zincFingers(t), Protocol{Chains: 3, Seed: 7, Disagreement: 0.03, Steps: 200, Fixed: true, BurnIn: 25, Thin: 10})
+	v := finish(r)
+	samples := r.after(v.BurnIn)[2]
+	if v.Steps != 225 || v.BurnIn != 25 || v.Samples != 60 || samples[0].Step != 35 || samples[19].Step != 225 {
+		t.Errorf("%+v, with samples from step %d to %d", v, samples[0].Step, samples[len(samples)-1].Step)
+	}
+}
