@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -28,6 +29,7 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 	"samerows":   scriptCommand(2, expectSameRows),
 	"sameanswer": scriptCommand(3, expectSameAnswer),
 	"sameviews":  scriptCommand(2, expectSameViews),
+	"await":      scriptCommand(1, awaitRow),
 	"truncate":   scriptCommand(2, truncateFile),
 	"decoys":     scriptCommand(3, writeDecoys),
 	"longfamily": scriptCommand(2, writeLongFamily),
@@ -86,6 +88,16 @@ func expectSameViews(ts *testscript.TestScript, args []string) {
 	b, err := readViews(ts.MkAbs(args[1]))
 	ts.Check(err)
 	ts.Check(a.diff(b))
+}
+
+// awaitRow is "await SQL": it waits until a program in the background makes the query give a row.
+func awaitRow(ts *testscript.TestScript, args []string) {
+	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
+		if ts.Exec("credence", "query", args[0], "--format", "tsv") == nil && strings.Count(ts.ReadFile("stdout"), "\n") > 1 {
+			return
+		}
+	}
+	ts.Fatalf("no row came")
 }
 
 // truncateFile is "truncate FILE BYTES".

@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -21,8 +22,12 @@ type MCMCSettings struct {
 	mcmc.Protocol
 }
 
-// checkpointEvery bounds the work that a kill can lose. No result depends on it.
-const checkpointEvery = 10 * time.Second
+// A kill loses the work since the last checkpoint. No result depends on when those are.
+const (
+	checkpointEvery = time.Second
+	// workPerCheckpoint is the least ratio of sampling to saving, which takes longer as samples mount up.
+	workPerCheckpoint = 50
+)
 
 func extendsMCMC(stored, wanted string) bool {
 	earlier, err := decodeSettings[MCMCSettings](stored)
@@ -141,7 +146,7 @@ func (s *sampling) resume(ctx context.Context, db *schema.DB) error {
 
 // sample runs the chains to their end. If ctx ends first, it saves them.
 func (s *sampling) sample(ctx context.Context) error {
-	steady, saved, shown := context.WithoutCancel(ctx), time.Now(), 0.0
+	steady, due, shown := context.WithoutCancel(ctx), time.Now().Add(checkpointEvery), 0.0
 	for {
 		s.onCores(steady, s.protocol.Chains, func(chain int) {
 			turn, cancel := context.WithTimeout(ctx, checkpointEvery/2)
@@ -156,13 +161,16 @@ func (s *sampling) sample(ctx context.Context) error {
 		}
 		shown = max(shown, s.run.Progress())
 		s.work.Progress(shown)
-		if stopped := ctx.Err(); stopped != nil || time.Since(saved) >= checkpointEvery {
-			if err := s.work.Checkpoint(steady, s.save); err != nil {
+		if stopped := ctx.Err(); stopped != nil || time.Now().After(due) {
+			var began time.Time
+			err := s.work.Checkpoint(steady, func(tx *schema.Tx, result *schema.Result) error {
+				began = time.Now()
+				return s.save(tx, result)
+			})
+			if err = cmp.Or(err, stopped); err != nil {
 				return err
 			}
-			if saved = time.Now(); stopped != nil {
-				return stopped
-			}
+			due = time.Now().Add(max(checkpointEvery, workPerCheckpoint*time.Since(began)))
 		}
 	}
 }

@@ -57,10 +57,21 @@ func (env *environment) withAlignment(ctx context.Context, s *selectionFlags, us
 			return err
 		}
 		if alignment.Unconverged {
-			env.warn("warning: the %s run on %s did not converge", s.Method, alignment.Collection.Name)
+			env.warnUnconverged(s.Method, alignment.Collection)
 		}
 		return use(db, alignment)
 	})
+}
+
+func (env *environment) warnUnconverged(method string, family schema.Collection) {
+	env.warn("warning: the %s run on %s did not converge", method, family.Name)
+}
+
+func refuseCompressed(path string) error {
+	if strings.EqualFold(filepath.Ext(path), ".gz") {
+		return misuse("exports are not compressed; pipe the output through gzip")
+	}
+	return nil
 }
 
 // exportFormat is a way to write an export; W is the type of its writer.
@@ -78,8 +89,8 @@ func defineExportFlags[W any](flags *pflag.FlagSet, formats map[string]exportFor
 	output := flags.StringP("output", "o", "", "write to `FILE`")
 	return func() (path string, write W, err error) {
 		name, extension := strings.ToLower(*named), strings.ToLower(filepath.Ext(*output))
-		if extension == ".gz" {
-			return "", write, misuse("exports are not compressed; pipe the output through gzip")
+		if err := refuseCompressed(*output); err != nil {
+			return "", write, err
 		}
 		if name == "" {
 			name = fallback

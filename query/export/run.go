@@ -1,0 +1,125 @@
+package export
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"credence/compute/mcmc"
+	"credence/ingest/fasta"
+	"credence/ingest/msa"
+	"credence/internal/english"
+	"credence/schema"
+)
+
+// Run is a finished run of the sampler.
+type Run struct {
+	Collection schema.Collection
+	Converged  bool
+
+	resultID     int64
+	burnIn, thin int
+	consensus    string
+	members      []*schema.Protein
+	chains       [][]mcmc.Sample // burn-in included
+}
+
+// LoadRun returns the run that gave the selected method's results, without its samples.
+func LoadRun(ctx context.Context, q schema.Querier, s Selection) (*Run, error) {
+	collection, err := s.FindCollection(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	runs, err := schema.Select(ctx, q, func(r *Run) schema.Fields {
+		return schema.Fields{&r.resultID, &r.Converged, &r.burnIn, &r.thin, &r.consensus}
+	}, `SELECT result_id, r.converged, burn_in, thin, consensus FROM output JOIN mcmc_run r USING (result_id)
+	    WHERE method = ? AND collection_id = ?`, s.Method, collection.ID)
+	if err != nil {
+		return nil, err
+	}
+	if len(runs) == 0 {
+		return nil, fmt.Errorf("%s does not come from `credence compute mcmc`, whose methods are mpd and bayesian", s.Method)
+	}
+	run := &runs[0]
+	run.Collection = collection
+	run.members, err = schema.Members(ctx, q, collection.ID)
+	return run, err
+}
+
+// LoadSamples reads the samples of one chain, counted from 1, or of all if chain is 0.
+func (r *Run) LoadSamples(ctx context.Context, q schema.Querier, chain int) error {
+	checkpoint, err := schema.LoadCheckpoint(ctx, q, r.resultID, true)
+	if err != nil {
+		return err
+	}
+	if r.chains = checkpoint.Samples; chain > len(r.chains) {
+		return fmt.Errorf("the run on %s has only %s", r.Collection.Name, english.Count(len(r.chains), "chain"))
+	}
+	if chain > 0 {
+		r.chains = r.chains[chain-1 : chain]
+	}
+	return nil
+}
+
+// used returns the samples after burn-in, one chain after another.
+func (r *Run) used() []mcmc.Sample {
+	return slices.DeleteFunc(slices.Concat(r.chains...), func(s mcmc.Sample) bool { return s.Step <= r.burnIn })
+}
+
+// WriteConsensus writes the majority-rule tree as Newick.
+func (r *Run) WriteConsensus(w io.Writer) error {
+	_, err := fmt.Fprintln(w, r.consensus)
+	return err
+}
+
+// WriteTrees writes the sampled trees as Newick, one to a line.
+func (r *Run) WriteTrees(w io.Writer) error {
+	var names []string
+	for _, m := range r.members {
+		names = append(names, m.Name)
+	}
+	for _, s := range r.used() {
+		if _, err := fmt.Fprintln(w, s.Tree.Newick(names)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// WriteAlignments writes the sampled alignments as FASTA, with an empty line after each.
+func (r *Run) WriteAlignments(w io.Writer) error {
+	var sequences []string
+	for _, m := range r.members {
+		sequences = append(sequences, m.Sequence)
+	}
+	rows := make([]msa.Row, len(r.members))
+	for _, s := range r.used() {
+		for m, text := range s.Alignment.Rows(sequences) {
+			rows[m] = msa.Row{Name: r.members[m].Name, Text: text}
+		}
+		if err := fasta.Write(w, rows); err != nil {
+			return err
+		}
+		if _, err := fmt.Fprintln(w); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// WriteTrace writes the samples after burn-in as a log for Tracer. That needs
+// evenly spaced states, so they count on from 0 through one chain after another.
+func (r *Run) WriteTrace(w io.Writer) error {
+	if _, err := fmt.Fprintln(w, "state\tlog_posterior\tlog_likelihood\tlog_prior\tlambda\tmu\tr\ttree_length\tcolumns"); err != nil {
+		return err
+	}
+	for k, s := range r.used() {
+		_, err := fmt.Fprintf(w, "%d\t%.4f\t%.4f\t%.4f\t%.6g\t%.6g\t%.6g\t%.6g\t%d\n",
+			k*r.thin, s.LogLikelihood+s.LogPrior, s.LogLikelihood, s.LogPrior, s.Lambda, s.Mu, s.R, s.TreeLength, s.Columns)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
