@@ -29,7 +29,9 @@ type Chain struct {
 	edges []edge
 	whole history
 
-	window int // [minWindow], except in tests on tiny families
+	// These are [minWindow] and [screenMargin], except in tests on families too tiny to reach them.
+	window int
+	margin float64
 
 	source *rand.PCG
 	rng    *rand.Rand
@@ -57,7 +59,7 @@ func New(sequences [][]uint8, model *subst.Model, seed [2]uint64) *Chain {
 
 func allocate(sequences [][]uint8, model *subst.Model) *Chain {
 	n := len(sequences)
-	c := &Chain{model: model, tree: newTree(n), edges: make([]edge, 2*n-3), window: minWindow, source: new(rand.PCG)}
+	c := &Chain{model: model, tree: newTree(n), edges: make([]edge, 2*n-3), window: minWindow, margin: screenMargin, source: new(rand.PCG)}
 	c.rng = rand.New(c.source)
 	c.whole = newHistory(n)
 	for a, p := range model.Frequencies() {

@@ -44,7 +44,7 @@ func (c *Chain) interchange(centre arc) {
 	// Delayed acceptance (Christen and Fox 2005). The screen is odd in the log odds.
 	odds := &c.edges[centre.edge()].odds
 	logOdds := c.logQuartet(old, &messages, proposed, odds) - c.logQuartet(old, &messages, current, odds)
-	screen := math.Copysign(max(math.Abs(logOdds)-screenMargin, 0), logOdds)
+	screen := math.Copysign(max(math.Abs(logOdds)-c.margin, 0), logOdds)
 	if !c.accept(screen) {
 		c.count(Interchange, false)
 		return
