@@ -40,6 +40,7 @@ func studySteps(w workspace) []string {
 		"compute threading --pairs pairs",
 		"compute " + selfSearch,
 		"compute geometry",
+		"compute recalibration",
 		"ingest family b b-0-1 --replace",
 		"remove family c --yes",
 		"compute --shard 1/1 --shard-file shard.db",
