@@ -23,11 +23,7 @@ var Confidence = &Stage{Name: "confidence", Version: 1, Plan: planConfidence, De
 const UsersOwn = "(imported)"
 
 func planConfidence(ctx context.Context, db *schema.DB, request Request) ([]Unit, error) {
-	settings, err := decodeSettings[Substitution](request.Settings)
-	if err != nil {
-		return nil, err
-	}
-	model, err := settings.load(ctx, db)
+	model, err := request.substitution(ctx, db)
 	if err != nil {
 		return nil, err
 	}

@@ -17,11 +17,7 @@ import (
 var Pairwise = &Stage{Name: "pairwise", Version: 1, Plan: planPairwise}
 
 func planPairwise(ctx context.Context, db *schema.DB, request Request) ([]Unit, error) {
-	settings, err := decodeSettings[Substitution](request.Settings)
-	if err != nil {
-		return nil, err
-	}
-	model, err := settings.load(ctx, db)
+	model, err := request.substitution(ctx, db)
 	if err != nil {
 		return nil, err
 	}

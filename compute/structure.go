@@ -64,17 +64,7 @@ func alignFamily(ctx context.Context, db *schema.DB, work *Work, family schema.C
 		}
 	}
 	return work.Commit(ctx, func(tx *schema.Tx, result *schema.Result) error {
-		w, err := tx.NewOutput(result, schema.Output{Method: result.Method("structure"), Predicts: schema.FromPartner})
-		if err != nil {
-			return err
-		}
-		if err := w.AddMSA(msa); err != nil {
-			return err
-		}
-		if err := w.AddMSAPairs(msa, nil); err != nil {
-			return err
-		}
-		return w.Close()
+		return tx.AddPlainMSA(result, result.Method("structure"), msa)
 	})
 }
 

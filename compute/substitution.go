@@ -24,6 +24,15 @@ func ReadPAML(text []byte) (*subst.Model, error) {
 	return subst.New(matrix.Exchangeabilities, matrix.Frequencies)
 }
 
+// substitution returns the model of a request whose settings are a [Substitution].
+func (r Request) substitution(ctx context.Context, q schema.Querier) (*subst.Model, error) {
+	settings, err := decodeSettings[Substitution](r.Settings)
+	if err != nil {
+		return nil, err
+	}
+	return settings.load(ctx, q)
+}
+
 func (s Substitution) load(ctx context.Context, q schema.Querier) (*subst.Model, error) {
 	if s.File == "" {
 		return subst.Builtin(s.Model)

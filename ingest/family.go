@@ -251,15 +251,5 @@ func writeReference(tx *schema.Tx, family *schema.Collection, msa *schema.MSA) e
 	if err := tx.PutResult(result); err != nil {
 		return err
 	}
-	w, err := tx.NewOutput(result, schema.Output{Method: schema.Reference, Predicts: schema.FromPartner})
-	if err != nil {
-		return err
-	}
-	if err := w.AddMSA(msa); err != nil {
-		return err
-	}
-	if err := w.AddMSAPairs(msa, nil); err != nil {
-		return err
-	}
-	return w.Close()
+	return tx.AddPlainMSA(result, schema.Reference, msa)
 }

@@ -28,14 +28,10 @@ type StoredAlignment struct {
 
 // LoadAlignments returns an output's alignments in the order they were stored.
 func LoadAlignments(ctx context.Context, q Querier, outputID int64) ([]StoredAlignment, error) {
-	proteins, err := selectProteins(ctx, q,
+	byID, err := proteinsByID(ctx, q,
 		`id IN (SELECT a_id FROM alignment WHERE output_id = ?1 UNION SELECT b_id FROM alignment WHERE output_id = ?1)`, outputID)
 	if err != nil {
 		return nil, err
-	}
-	byID := make(map[int64]*Protein, len(proteins))
-	for _, p := range proteins {
-		byID[p.ID] = p
 	}
 	rows, err := Select(ctx, q, func(r *[3]int64) Fields { return Fields{&r[0], &r[1], &r[2]} },
 		`SELECT id, a_id, b_id FROM alignment WHERE output_id = ? ORDER BY id`, outputID)

@@ -42,6 +42,21 @@ func (w *OutputWriter) AddMSA(msa *MSA) error {
 	return nil
 }
 
+// AddPlainMSA stores a method that is one multiple alignment without confidence.
+func (tx *Tx) AddPlainMSA(r *Result, method string, msa *MSA) error {
+	w, err := tx.NewOutput(r, Output{Method: method, Predicts: FromPartner})
+	if err != nil {
+		return err
+	}
+	if err := w.AddMSA(msa); err != nil {
+		return err
+	}
+	if err := w.AddMSAPairs(msa, nil); err != nil {
+		return err
+	}
+	return w.Close()
+}
+
 // AddMSAPairs stores the alignment that msa implies for every two members.
 // posterior gives a match's confidence from the members' indexes and the
 // column; if it is nil, matches have none.

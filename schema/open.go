@@ -54,8 +54,8 @@ func open(ctx context.Context, path string, access Access) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		path = real // so that every name of the file leads to one lock
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target // so that every name of the file leads to one lock
 	}
 	version, err := readHeader(path)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -27,14 +27,10 @@ func (p ListedPair) Reference(ctx context.Context, q Querier) ([]align.Pair, err
 // ListedPairs returns the pairs of a list, by the names of target and template.
 // A protein that is in several pairs is loaded once.
 func ListedPairs(ctx context.Context, q Querier, listID int64) ([]ListedPair, error) {
-	proteins, err := selectProteins(ctx, q,
+	byID, err := proteinsByID(ctx, q,
 		`id IN (SELECT target_id FROM pair WHERE collection_id = ?1 UNION SELECT template_id FROM pair WHERE collection_id = ?1)`, listID)
 	if err != nil {
 		return nil, err
-	}
-	byID := make(map[int64]*Protein, len(proteins))
-	for _, p := range proteins {
-		byID[p.ID] = p
 	}
 	rows, err := Select(ctx, q, func(r *[3]int64) Fields { return Fields{&r[0], &r[1], &r[2]} }, `
 		SELECT target_id, template_id, ifnull((

@@ -63,6 +63,15 @@ func LookupProtein(ctx context.Context, q Querier, collectionID int64, name stri
 	return found[0], err
 }
 
+func proteinsByID(ctx context.Context, q Querier, where string, args ...any) (map[int64]*Protein, error) {
+	proteins, err := selectProteins(ctx, q, where, args...)
+	byID := make(map[int64]*Protein, len(proteins))
+	for _, p := range proteins {
+		byID[p.ID] = p
+	}
+	return byID, err
+}
+
 func selectProteins(ctx context.Context, q Querier, where string, args ...any) ([]*Protein, error) {
 	type row struct {
 		Protein

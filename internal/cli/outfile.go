@@ -38,8 +38,8 @@ func (env *environment) writeFile(path string, write func(io.Writer) error) erro
 		}
 		return errors.Join(buffered(f, write), f.Close())
 	}
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		path = real
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
 	}
 	if env.isDatabase(path) {
 		return fmt.Errorf("%s is a database or a part of one, and is not overwritten", path)

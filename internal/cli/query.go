@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"credence/ingest/lines"
+	"credence/internal/blocking"
 	"credence/query"
 	"credence/query/tabular"
 	"credence/schema"
@@ -171,7 +172,7 @@ func (f *queryFlags) question(ctx context.Context, env *environment, library que
 	if !asked && !isRedirected(env.stdin) {
 		return nil, nil
 	}
-	script, err := readUntilDone(ctx, env.stdin)
+	script, err := env.readScript(ctx)
 	if err != nil || !asked && script == "" {
 		return nil, err
 	}
@@ -216,19 +217,7 @@ func isRedirected(stdin io.Reader) bool {
 	return err == nil && (info.Mode().IsRegular() || info.Mode()&os.ModeNamedPipe != 0)
 }
 
-// readUntilDone reads a script, but does not outwait Ctrl-C for it.
-func readUntilDone(ctx context.Context, r io.Reader) (string, error) {
-	var script string
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		script, err = query.ReadScript(r)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return script, err
-	case <-ctx.Done():
-		return "", ctx.Err()
-	}
+// readScript reads a script from stdin.
+func (env *environment) readScript(ctx context.Context) (string, error) {
+	return blocking.Read(ctx, func() (string, error) { return query.ReadScript(env.stdin) })
 }

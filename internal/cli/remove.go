@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"credence/compute"
+	"credence/internal/blocking"
 	"credence/schema"
 )
 
@@ -166,18 +167,10 @@ func removing(minArgs int, choose choosing) func(*pflag.FlagSet) action {
 
 func (env *environment) confirm(ctx context.Context) bool {
 	fmt.Fprint(env.stderr, "Go ahead? [y/N] ")
-	answers := make(chan string, 1)
-	go func() {
-		answer, err := bufio.NewReader(env.stdin).ReadString('\n')
-		if err != nil {
-			fmt.Fprintln(env.stderr)
-		}
-		answers <- strings.ToLower(strings.TrimSpace(answer))
-	}()
-	select {
-	case answer := <-answers:
-		return answer == "y" || answer == "yes"
-	case <-ctx.Done():
-		return false
+	answer, err := blocking.Read(ctx, func() (string, error) { return bufio.NewReader(env.stdin).ReadString('\n') })
+	if err != nil {
+		fmt.Fprintln(env.stderr)
 	}
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes"
 }

@@ -45,7 +45,7 @@ credence shell < tables.sql`,
 				if interactive {
 					return sh.Interact(ctx, configPath("history"))
 				}
-				script, err := readUntilDone(ctx, env.stdin)
+				script, err := env.readScript(ctx)
 				if err != nil {
 					return err
 				}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/peterh/liner"
 
+	"credence/internal/blocking"
 	"credence/query"
 )
 
@@ -86,19 +87,7 @@ func readLine(ctx context.Context, editor *liner.State, continued bool) (string,
 	if continued {
 		shown = continuation
 	}
-	var line string
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		line, err = editor.Prompt(shown)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return line, err
-	case <-ctx.Done():
-		return "", ctx.Err()
-	}
+	return blocking.Read(ctx, func() (string, error) { return editor.Prompt(shown) })
 }
 
 // History is a convenience: a file that cannot be read or written only loses it.
