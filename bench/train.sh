@@ -26,7 +26,7 @@ train() {
   fi
 }
 train builtin
-train paper --features paper --decoys 0 --epochs 1
+train paper --features paper --decoys 0 --epochs 0.75
 
 cmp -s builtin.weights "$repo/compute/threading/builtin.weights" ||
   echo "builtin.weights differs from the shipped file, as it does on another kind of CPU" >&2

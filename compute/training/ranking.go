@@ -82,29 +82,33 @@ func (t *tuner) search(a *threading.Aligner, library []Protein, templates []*thr
 
 // usualRanking is where the fit starts, and what it returns for want of data.
 var usualRanking = threading.Terms{
-	threading.FastTerm: 1, threading.TypicalTerm: -1, threading.FieldTerm: 0.4, threading.CoverageTerm: 30, threading.GlobalTerm: 1,
+	threading.FastTerm: 1, threading.TypicalTerm: -1, threading.FieldTerm: 1, threading.CoverageTerm: 100, threading.GlobalTerm: 2,
 }
 
-// weighTerms minimises [searchLoss]. The fast score keeps the weight 1 and the others their signs.
+// weighTerms minimises [searchLoss]. The weights keep their signs, and the fast score's is 1.
 func weighTerms(searches [][]hit) (threading.Terms, error) {
+	// The loss is nearly flat over a wide range. The prior keeps the score in the
+	// part of it that follows the fast score, as a search's P-values need.
+	const prior = 25
 	weights := func(logFactors []float64) threading.Terms {
 		w := usualRanking
 		for k, x := range logFactors {
-			w[threading.FastTerm+1+k] *= math.Exp(x)
+			w[k] *= math.Exp(x)
 		}
 		return w
 	}
 	problem := optimize.Problem{Func: func(x []float64) float64 {
-		w, loss := weights(x), floats.Dot(x, x)/4
+		w, loss := weights(x), prior*floats.Dot(x, x)
 		for _, hits := range searches {
 			loss += searchLoss(hits, &w)
 		}
 		return loss
 	}}
-	best, err := optimize.Minimize(problem, make([]float64, len(usualRanking)-1), nil, &optimize.NelderMead{SimplexSize: 0.5})
+	best, err := optimize.Minimize(problem, make([]float64, len(usualRanking)), nil, &optimize.NelderMead{SimplexSize: 0.5})
 	if err != nil {
 		return usualRanking, err
 	}
+	floats.AddConst(-best.X[threading.FastTerm], best.X)
 	return weights(best.X), nil
 }
 
@@ -112,7 +116,7 @@ func weighTerms(searches [][]hit) (threading.Terms, error) {
 // first decoy, less the quality of the first hit. There must be hits of both kinds.
 func searchLoss(hits []hit, w *threading.Terms) float64 {
 	const (
-		blur          = 5    // differences in score under this count as near ties
+		blur          = 4    // differences in score under this count as near ties
 		hopeless      = 0.1  // bounds the loss of a relative that nothing finds
 		qualityWeight = 10.0 // 0.01 of TM-score is worth about 4% of the relatives
 	)
