@@ -106,8 +106,12 @@ func decades(s span, most float64) (ticks plot.ConstantTicks) {
 	every := int(math.Ceil(float64(last-first) / most))
 	for power := first; power <= last; power++ {
 		tick := plot.Tick{Value: math.Pow10(power)}
-		if power%every == 0 {
-			tick.Label = withMinus(compact(tick.Value))
+		switch {
+		case power%every != 0:
+		case power == 0 || first >= -3 && last <= 4:
+			tick.Label = strconv.FormatFloat(tick.Value, 'f', -1, 64)
+		default:
+			tick.Label = withMinus("1e" + strconv.Itoa(power))
 		}
 		ticks = append(ticks, tick)
 	}
@@ -119,10 +123,7 @@ var shortExponent = strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-")
 // compact writes a million as 1e6.
 func compact(x float64) string {
 	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'e', 11, 64), 64) // without the error of a product
-	if size := math.Abs(x); size < 1e-3 || size >= 1e5 {
-		return shortExponent.Replace(strconv.FormatFloat(x, 'e', -1, 64))
-	}
-	return strconv.FormatFloat(x, 'f', -1, 64)
+	return shortExponent.Replace(strconv.FormatFloat(x, 'e', -1, 64))
 }
 
 func withMinus(number string) string { return strings.ReplaceAll(number, "-", "−") }

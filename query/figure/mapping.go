@@ -226,6 +226,7 @@ func (m Mapping) arrange(marks []mark) (panels []chart.Panel, err error) {
 		panels[0].Title = ""
 	}
 	for _, panel := range panels {
+		slices.SortStableFunc(panel.Series, func(a, b chart.Series) int { return a.Colour.Index - b.Colour.Index })
 		for s := range panel.Series {
 			m.finish(&panel.Series[s], s, len(panel.Series))
 		}

@@ -130,19 +130,13 @@ func (h *holdings) classSections() []*section {
 			plot("recalibration-curves", "recalibration", "Calibration in held-out families, before and after recalibration.").when(h.Families == nil),
 			table("recalibration", "recalibration", "What recalibration gains, cross-validated by family.").precise().when(h.Families == nil)),
 		newSection("The sampler",
-			table("runs", runsSQL, "The sampler's runs and their convergence."),
+			table("convergence", "convergence", "The sampler's runs and their convergence."),
 			run(plot("miklos-fig1", "chain-alignments", "The MPD alignments of "+h.shownRun.family+
 				" from independent chains (Miklós 2008, Fig. 1). White is a gap.")),
 			run(plot("miklos-fig1-posteriors", "chains", "The column posteriors of each chain's MPD alignment of "+h.shownRun.family+".")),
 			run(plot("traces", "traces", "What the chains sampled for "+h.shownRun.family+" after burn-in."))),
 	}
 }
-
-const runsSQL = `-- @param family list
-SELECT method, family, chains, steps, samples, CAST(min_ess AS INTEGER) AS min_ess, max_rhat, disagreement, converged
-FROM mcmc_runs
-WHERE :family IS NULL OR family IN (SELECT value FROM json_each(:family))
-ORDER BY method, family`
 
 func (h *holdings) threadingSections() []*section {
 	threaded := slices.ContainsFunc(h.methods, func(m method) bool { return m.inListing })

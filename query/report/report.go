@@ -44,7 +44,7 @@ type section struct {
 type item struct {
 	Name     string // of its files and its anchor
 	Caption  string
-	question string // a question's name or SQL; for a figure, the figure's name
+	question string // the name of a question, or of a figure
 	isFigure bool
 	args     query.Args
 	decimals int
@@ -101,19 +101,13 @@ func (it *item) isEmpty() bool {
 	return len(it.answer.Rows) == 0 || it.isFigure && it.chart == nil && it.Fault == ""
 }
 
-func (it *item) isSQL() bool { return strings.Contains(it.question, " ") }
-
 func (it *item) ask(ctx context.Context, db *schema.DB, o Options) (err error) {
 	name, drawing := it.question, figure.Figure{}
 	if it.isFigure {
 		drawing, _ = figure.Find(name)
 		name = drawing.Question
 	}
-	find := query.Library{}.Find
-	if it.isSQL() {
-		find = query.Library{}.Parse
-	}
-	q, err := find(name)
+	q, err := query.Library{}.Find(name)
 	if err != nil {
 		return err
 	}
@@ -162,11 +156,8 @@ func jsonArray(names []string) string {
 	return string(text)
 }
 
-// Command returns the command line that gives the item alone, or "" if it is bare SQL.
+// Command returns the command line that gives the item alone.
 func (it *item) Command() string {
-	if it.isSQL() {
-		return ""
-	}
 	words := []string{"credence", "query", it.question}
 	for _, name := range slices.Sorted(maps.Keys(it.args)) {
 		word := name + "=" + it.args[name]
