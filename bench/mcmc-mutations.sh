@@ -12,7 +12,7 @@ drop() {
   echo "{\"Replace\": {\"$PWD/$3\": \"$work/$3\"}}" >"$work/overlay.json"
   go test -vet=off -overlay "$work/overlay.json" -run "$2" >"$work/log" 2>&1 || true
   grep -q '^--- FAIL' "$work/log" || { echo "$1: NOT CAUGHT" && cat "$work/log" && exit 1; }
-  echo "$1: caught by $(grep -A1 -m1 '^--- FAIL' "$work/log" | cut -c10- | paste -s -d' ')"
+  echo "$1: caught by $(grep -A1 -m1 '^--- FAIL' "$work/log" | tr -s ' ' | cut -d' ' -f3- | paste -s -d' ')"
 }
 
 drop "Hastings ratio of an edge length" Calibration edge.go '/Hastings/d'
@@ -22,4 +22,4 @@ drop "screen of an interchange" Enumeration interchange.go 's/logOdds - screen +
 drop "empty nodes in an interchange" Enumeration interchange.go 's/c.logEmptyHubs(drawn) - c.logEmptyHubs(old)/0/'
 drop "empty node in a realignment" Enumeration realign.go 's/!c.accept(c.rates.logEmptyNode.*/false {/'
 drop "windows that cannot be drawn again" Enumeration realign.go 's/covered = c.lattice.aside > 0/covered = true/'
-drop "step before a window" 'ForwardBackward' realign.go '/w.before = w.after/d'
+drop "step before a window" Enumeration realign.go '/w.before = w.after/d'
