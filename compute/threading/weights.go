@@ -131,7 +131,7 @@ func take[F float32 | float64](body *[]byte, part any) error {
 	if err != nil {
 		return errTooFew
 	}
-	if slices.ContainsFunc(numbers, func(v F) bool { return math.IsNaN(float64(v - v)) }) {
+	if slices.ContainsFunc(numbers, func(v F) bool { return math.IsNaN(float64(v)) || math.IsInf(float64(v), 0) }) {
 		return errNotFinite
 	}
 	_, err = binary.Decode(*body, binary.LittleEndian, part)

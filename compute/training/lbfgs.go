@@ -50,10 +50,10 @@ func (o *objective) evaluate(x []float64) {
 	}
 }
 
-// Init implements [optimize.Recorder].
+// Init and Record make the objective the optimiser's recorder too.
 func (o *objective) Init() error { return nil }
 
-// Record implements [optimize.Recorder]. It logs each point that the line search accepts.
+// Record logs each point that the line search accepts.
 func (o *objective) Record(at *optimize.Location, op optimize.Operation, _ *optimize.Stats) error {
 	if o.err = o.ctx.Err(); o.err == nil && op == optimize.MajorIteration {
 		o.evaluate(at.X)
