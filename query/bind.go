@@ -51,7 +51,7 @@ func (q *Question) Bind(args Args) (*Call, error) {
 		switch _, given := call.values[p.Name]; {
 		case given:
 		case p.Required:
-			err = fmt.Errorf("parameter %s has no value; give it as %s=VALUE", p.Name, p.Name)
+			err = fmt.Errorf("parameter %s has no value; give it as %s=VALUE, after -p on a command line", p.Name, p.Name)
 		case p.Default == "":
 			call.values[p.Name] = tabular.Value{}
 		default:

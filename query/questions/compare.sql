@@ -10,6 +10,7 @@
 -- @column weighting: pooled over residue pairs, or with every family counting the same.
 -- @column families: Independent groups that are resampled: families, or the targets of a pair list.
 -- @column pairs: Pairs of proteins that have a reference and that every method covers.
+-- @column own_pairs: Those that this method covers. If one has few, leave it out with --method.
 -- @column value: The measure.
 -- @column low: Lower end of its interval.
 -- @column high: Upper end.
@@ -36,6 +37,7 @@ entered AS MATERIALIZED (
   FROM graded
   GROUP BY 1, 2
 ),
+owned AS (SELECT dataset, reference, method, count(*) AS own_pairs FROM graded GROUP BY 1, 2, 3),
 measures (measure) AS (VALUES ('sensitivity'), ('precision')),
 shared AS MATERIALIZED (
   SELECT dataset, reference, measure, method, baseline, cluster, count(*) AS pairs, sum(correct) AS correct,
@@ -54,9 +56,9 @@ resampled AS MATERIALIZED (
   GROUP BY 1, 2, 3, 4
 ),
 weightings (weighting, value, prefix) AS (VALUES ('pooled', 'pooled', ''), ('family', 'mean', 'mean_'))
-SELECT dataset, reference, measure, weighting, method, families, pairs,
+SELECT dataset, reference, measure, weighting, method, families, pairs, own_pairs,
        1.0 * (own ->> value) AS value, 1.0 * (own ->> (prefix || 'low')) AS low, 1.0 * (own ->> (prefix || 'high')) AS high, baseline,
        1.0 * (gain ->> value) AS difference, 1.0 * (gain ->> (prefix || 'low')) AS difference_low,
        1.0 * (gain ->> (prefix || 'high')) AS difference_high
-FROM resampled CROSS JOIN weightings
+FROM resampled JOIN owned USING (dataset, reference, method) CROSS JOIN weightings
 ORDER BY dataset, reference, measure DESC, weighting DESC, method
