@@ -26,8 +26,11 @@ linters:
           deny:
             - { pkg: credence/ingest$, desc: the layers meet only in the database }
             - { pkg: credence/compute$, desc: the layers meet only in the database }
-            - { pkg: credence/query$, desc: the layers meet only in the database }
             - { pkg: credence/internal/cli, desc: only main imports the commands }
+        before-query: # figures and the report ask questions
+          files: ["**/ingest/**", "**/compute/**", "**/schema/**"]
+          deny:
+            - { pkg: credence/query$, desc: the layers meet only in the database }
         no-sql:
           files: ["**/ingest/*/**", "**/compute/*/**"]
           deny:

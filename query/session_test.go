@@ -162,7 +162,7 @@ func TestParameters(t *testing.T) {
 		{typed, Args{"x:real": "1e5"}, "[real 100000.0]"},
 		{typed, Args{"x:text": "12"}, "[text 12]"},
 		{typed, Args{"x:text": "1", "x": "2"}, "parameter x is given twice"},
-		{typed, nil, "parameter x has no value; give it as x=VALUE"},
+		{typed, nil, "parameter x has no value; give it as x=VALUE, after -p on a command line"},
 		{typed, Args{"x": "1", "other": "2"}, "the SQL has no parameter :other; it has x"},
 		{"SELECT typeof(@family), $family", Args{"family": "1.10"}, "[text 1.10]"},
 		{declared, Args{"family": "1e5, 007"}, `[3  0 a:b ["1e5","007"]]`},
@@ -174,7 +174,7 @@ func TestParameters(t *testing.T) {
 		{declared, Args{"r": "nan"}, `parameter r must be a number, not "nan"`},
 		{declared, Args{"r": "-1"}, "parameter r must be in the range -0.5.., not -1"},
 		{declared, Args{"famly": "x"}, `the SQL has no parameter :famly; did you mean "family"?`},
-		{declared, nil, "parameter family has no value; give it as family=VALUE"},
+		{declared, nil, "parameter family has no value; give it as family=VALUE, after -p on a command line"},
 	} {
 		if got := outcome(t, s, c.script, c.args); got != c.want {
 			t.Errorf("%v\n got %q\nwant %q", c.args, got, c.want)

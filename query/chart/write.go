@@ -54,7 +54,7 @@ func (c *Chart) Write(w io.Writer, format Format, millimetres float64) error {
 	page := vgsvg.New(width, g.height)
 	canvas := draw.New(page)
 	canvas.SetColor(color.White)
-	canvas.Fill(canvas.Rectangle.Path())
+	canvas.Fill(canvas.Path())
 	c.draw(canvas, g)
 	var svg bytes.Buffer
 	if _, err := page.WriteTo(&svg); err != nil {

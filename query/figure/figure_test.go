@@ -32,12 +32,12 @@ func TestFiguresReadColumnsThatTheirQuestionsHave(t *testing.T) {
 }
 
 func TestRowsAreDealtIntoPanelsAndSeries(t *testing.T) {
-	text, real := tabular.TextValue, tabular.RealValue
+	text, number := tabular.TextValue, tabular.RealValue
 	table := tabular.FromRows([]string{"method", "reference", "class", "mean_probability", "share_correct"}, [][]tabular.Value{
-		{text("viterbi"), text("curated"), text("strand"), real(0.9), real(0.8)},
-		{text("viterbi"), text("curated"), text("strand"), real(0.1), real(0.3)},
-		{text("viterbi"), text("computed"), text("3-10"), real(0.5), real(0.2)},
-		{text("mafft"), text("curated"), text("helix"), {}, real(0.7)},
+		{text("viterbi"), text("curated"), text("strand"), number(0.9), number(0.8)},
+		{text("viterbi"), text("curated"), text("strand"), number(0.1), number(0.3)},
+		{text("viterbi"), text("computed"), text("3-10"), number(0.5), number(0.2)},
+		{text("mafft"), text("curated"), text("helix"), {}, number(0.7)},
 	})
 	c, skipped, err := reliability("p", byMethod...).Chart(table)
 	if err != nil || skipped != 1 || len(c.Panels) != 2 {

@@ -41,8 +41,8 @@ func colour(al *export.Alignment, classOf func(row, residue int) string) (blocks
 				class, state := "gap", " "
 				if letter != align.Gap {
 					class = classOf(r, residue)
-					if s := states[residue : residue+1]; strings.Contains("HEG", s) {
-						state = s
+					if s := rune(states[residue]); strings.ContainsRune("HEG", s) {
+						state = string(s)
 					}
 					residue++
 				}

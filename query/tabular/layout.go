@@ -166,7 +166,8 @@ func (l *layout) real(c *column, x float64) string {
 var spaces = strings.Repeat(" ", maxPadding)
 
 func (l *layout) writeRow(w *bufio.Writer, row []Value) error {
-	line := append(l.line[:0], l.left...)
+	line := l.line[:0]
+	line = append(line, l.left...)
 	for k, v := range row {
 		if k > 0 {
 			line = append(line, l.between...)

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// writeMarkdown writes a GitHub Flavored Markdown table.
+// writeMarkdown writes a table in GitHub's Markdown.
 func writeMarkdown(w *bufio.Writer, t Table, precision *int) error {
 	rule := func(columns []column) string {
 		line := "|"

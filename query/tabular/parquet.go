@@ -43,14 +43,14 @@ func writeParquet(w io.Writer, t Table) error {
 	for k, c := range contents {
 		kinds[k] = c.kind()
 	}
-	out := parquet.NewWriter(w, parquetSchema(distinct(t.Columns), kinds), parquet.Compression(&parquet.Snappy))
+	out := parquet.NewGenericWriter[any](w, parquetSchema(distinct(t.Columns), kinds), parquet.Compression(&parquet.Snappy))
 	if err := copyToParquet(out, rows, count, kinds); err != nil {
 		return err
 	}
 	return out.Close()
 }
 
-func copyToParquet(out *parquet.Writer, rows *spool, count int, kinds []Kind) error {
+func copyToParquet(out *parquet.GenericWriter[any], rows *spool, count int, kinds []Kind) error {
 	const batchRows, batchBytes = 256, 1 << 20
 	var batch []parquet.Row
 	values := make([]parquet.Value, 0, batchRows*len(kinds))

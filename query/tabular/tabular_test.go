@@ -120,7 +120,7 @@ func TestPlainIsHarmlessAndAligned(t *testing.T) {
 
 func TestCSVDisarmsOnlyFormulas(t *testing.T) {
 	for text, want := range map[string]string{
-		"=1+1": "'=1+1", "+1": "'+1", "@x": "'@x", "-A-C": "'-A-C", "\t=1": "'\t=1", " =1": "' =1", "-5": "-5", "a=b": "a=b",
+		"=1+1": "'=1+1", "+1": "'+1", "@x": "'@x", "-A-C": "'-A-C", "\t=1": "'\t=1", " =1": "' =1", "-5": "-5", "a=b": "a=b", //nolint:gocritic // the space is the case
 	} {
 		out := written(t, FromRows([]string{text}, [][]Value{{TextValue(text)}}), Options{Format: CSV})
 		records, err := csv.NewReader(strings.NewReader(out)).ReadAll()
