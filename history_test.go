@@ -54,7 +54,6 @@ var stageRequests = map[string][]string{
 	"confidence":    {"confidence --replace", "confidence --replace --model jtt"},
 	"geometry":      {"geometry"},
 	"recalibration": {"recalibration --replace", "recalibration --replace --pool"},
-	"recalibration": {"recalibration --replace", "recalibration --replace --pool"},
 	"threading":     {"threading --pairs pairs --replace", "threading --pairs pairs --replace --decode viterbi"},
 	"threading:f":   {"threading --tag f"},
 	"search":        {selfSearch + " --replace --hits 2 --rescore 2", selfSearch + " --replace"},
