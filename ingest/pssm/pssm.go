@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,12 +26,13 @@ var background = [protein.Size]float64{
 // lambda is the scale of BLOSUM62, in nats per unit, to which PSI-BLAST scales its scores.
 const lambda = 0.3176
 
-// Read returns the profile in a PSSM file. Its frequencies are those that the
-// scores imply, background × exp(λ score), which include PSI-BLAST's
-// pseudocounts. The file's percentages are not used: they come without a depth,
-// and are all 0 where only the query covers a position.
+// Read returns the profile in a PSSM file. Its frequencies are the file's weighted
+// observed percentages, which are all 0 where only the query covers a position.
+// A file without any has the frequencies that its scores imply, background ×
+// exp(λ score). Those hold pseudocounts, which pass for depth in a shallow profile.
 func Read(r io.Reader) (profile.Matrix, error) {
-	m := profile.Matrix{Smoothed: true}
+	var m profile.Matrix
+	var implied []profile.Column
 	var sequence []byte
 	var order []uint8
 	ended := false
@@ -47,14 +49,17 @@ func Read(r io.Reader) (profile.Matrix, error) {
 		case ended && letters(fields) != nil:
 			return m, s.Fail(errors.New("a second profile starts here: give one file for each"))
 		case !ended:
-			letter, column, err := position(fields, order, len(sequence)+1)
+			letter, scored, observed, err := position(fields, order, len(sequence)+1)
 			if err != nil {
 				return m, s.Fail(err)
 			}
-			sequence, m.Columns = append(sequence, letter), append(m.Columns, column)
+			sequence, implied, m.Columns = append(sequence, letter), append(implied, scored), append(m.Columns, observed)
 		}
 	}
 	m.Sequence = string(sequence)
+	if !slices.ContainsFunc(m.Columns, func(c profile.Column) bool { return c != profile.Column{} }) {
+		m.Columns, m.Smoothed = implied, true
+	}
 	err := s.Err()
 	if err == nil && len(sequence) == 0 {
 		err = s.Fail(errors.New("no scores: expected a line of the twenty amino acids, then a line for each position"))
@@ -79,25 +84,38 @@ func letters(fields []string) []uint8 {
 	return order
 }
 
-func position(fields []string, order []uint8, number int) (letter byte, column profile.Column, err error) {
+// position reads a line: its number, residue, twenty scores and, if it has them, twenty percentages.
+func position(fields []string, order []uint8, number int) (letter byte, implied, observed profile.Column, err error) {
 	switch {
 	case number > profile.MaxLength:
-		return 0, column, profile.ErrTooLong
+		err = profile.ErrTooLong
 	case fields[0] != strconv.Itoa(number):
-		return 0, column, fmt.Errorf("expected position %d, found %q", number, fields[0])
+		err = fmt.Errorf("expected position %d, found %q", number, fields[0])
 	case len(fields) < 2+protein.Size:
-		return 0, column, fmt.Errorf("position %d is cut short: expected a residue and twenty scores", number)
+		err = fmt.Errorf("position %d is cut short: expected a residue and twenty scores", number)
+	default:
+		letter, err = profile.Letter(fields[1])
 	}
-	if letter, err = profile.Letter(fields[1]); err != nil {
-		return 0, column, err
+	if err != nil {
+		return 0, implied, observed, err
 	}
+	scores, percentages := fields[2:], fields[2+protein.Size:]
 	for k, code := range order {
-		score, err := strconv.ParseInt(fields[2+k], 10, 8)
+		score, err := strconv.ParseInt(scores[k], 10, 8)
 		if err != nil {
-			return 0, column, fmt.Errorf("%q is not a PSI-BLAST score", fields[2+k])
+			return 0, implied, observed, fmt.Errorf("%q is not a PSI-BLAST score", scores[k])
 		}
-		column.Frequencies[code] = float32(background[code] * math.Exp(lambda*float64(score)))
+		implied.Frequencies[code] = float32(background[code] * math.Exp(lambda*float64(score)))
+		if len(percentages) < protein.Size {
+			continue
+		}
+		percentage, err := strconv.ParseUint(percentages[k], 10, 8)
+		if err != nil {
+			return 0, implied, observed, fmt.Errorf("%q is not a percentage", percentages[k])
+		}
+		observed.Frequencies[code] = float32(percentage)
 	}
-	column.Normalise()
-	return letter, column, nil
+	implied.Normalise()
+	observed.Normalise()
+	return letter, implied, observed, nil
 }

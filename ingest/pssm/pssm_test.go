@@ -2,9 +2,11 @@ package pssm_test
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
+	"credence/ingest/profile"
 	"credence/ingest/pssm"
 	"credence/internal/protein"
 )
@@ -31,6 +33,20 @@ func TestRead(t *testing.T) {
 		if _, err := pssm.Read(strings.NewReader(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestPercentagesOutrankScores(t *testing.T) {
+	scores := strings.Repeat(" -1", 20)
+	text := heading + "1 A" + scores + "  74  25" + strings.Repeat("   0", 18) + "  0.41 0.00\n" +
+		"2 W" + scores + strings.Repeat("   0", 20) + "  0.00 0.00\n"
+	m, err := pssm.Read(strings.NewReader(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []profile.Column{{Frequencies: [protein.Size]float32{74.0 / 99, 25.0 / 99}}, {}}
+	if m.Smoothed || !slices.Equal(m.Columns, want) {
+		t.Errorf("got %v, want %v", m, want)
 	}
 }
 
