@@ -82,7 +82,7 @@ type exportFormat[W any] struct {
 
 // defineExportFlags adds --format and -o. The function it returns gives the
 // path and the writer of the format named, or else of the one that the path's
-// extension implies, or else of the fallback.
+// extension implies. The fallback is for a path without an extension.
 func defineExportFlags[W any](flags *pflag.FlagSet, formats map[string]exportFormat[W], fallback string) func() (path string, write W, err error) {
 	names := slices.Sorted(maps.Keys(formats))
 	named := flags.String("format", "", "`FORMAT`: "+strings.Join(names, ", ")+" (default: by the file's extension, or "+fallback+")")
@@ -93,11 +93,14 @@ func defineExportFlags[W any](flags *pflag.FlagSet, formats map[string]exportFor
 			return "", write, err
 		}
 		if name == "" {
-			name = fallback
-			for _, candidate := range names {
-				if slices.Contains(formats[candidate].extensions, extension) {
-					name = candidate
-				}
+			at := slices.IndexFunc(names, func(name string) bool { return slices.Contains(formats[name].extensions, extension) })
+			switch {
+			case at >= 0:
+				name = names[at]
+			case extension == "":
+				name = fallback
+			default:
+				return "", write, misuse("no format has the extension %s; choose one of %s with --format", extension, strings.Join(names, ", "))
 			}
 		}
 		format, ok := formats[name]

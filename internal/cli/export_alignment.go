@@ -21,7 +21,7 @@ import (
 )
 
 var alignmentFormats = map[string]exportFormat[func(io.Writer, []msa.Row) error]{
-	"fasta":     {fasta.Write, []string{".fasta", ".fa", ".afa"}},
+	"fasta":     {fasta.Write, []string{".fasta", ".fa", ".faa", ".fas", ".fst", ".afa", ".afasta", ".mfa"}},
 	"a3m":       {a3m.Write, []string{".a3m"}},
 	"clustal":   {clustal.Write, []string{".aln", ".clw", ".clustal"}},
 	"pir":       {pir.Write, []string{".pir", ".ali"}},

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"credence/internal/nearest"
+	"credence/internal/shellword"
 	"credence/schema"
 )
 
@@ -42,7 +43,7 @@ func (s Selection) FindCollection(ctx context.Context, q schema.Querier) (c sche
 		return c, err
 	}
 	if len(names) > 1 {
-		return c, fmt.Errorf("%s has results in %d collections; choose one, as in --family %s", s.Method, len(names), names[0])
+		return c, fmt.Errorf("%s has results in %d collections; choose one, as in --family %s", s.Method, len(names), shellword.Quote(names[0]))
 	}
 	return schema.LookupCollection(ctx, q, names[0])
 }
@@ -82,6 +83,11 @@ func Load(ctx context.Context, q schema.Querier, s Selection) (*Alignment, error
 		return nil, err
 	}
 	al.Collection, al.Unconverged = collection, outputs[0].Unconverged
+	for m, member := range al.Members {
+		if al.Rows[m].Description, err = schema.Value[string](ctx, q, `SELECT ifnull(description, '') FROM protein WHERE id = ?`, member.ID); err != nil {
+			return nil, err
+		}
+	}
 	return al, nil
 }
 
@@ -89,6 +95,17 @@ func Load(ctx context.Context, q schema.Querier, s Selection) (*Alignment, error
 type storedPair struct {
 	id, aID, bID int64
 	a, b         string
+}
+
+// argument returns the pair as --pair takes it, which is as a line of CSV.
+func (p storedPair) argument() string {
+	names := []string{p.a, p.b}
+	for k, name := range names {
+		if strings.ContainsAny(name, `,"`) {
+			names[k] = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+		}
+	}
+	return shellword.Quote(strings.Join(names, ","))
 }
 
 // findPairs returns up to two of the method's alignments that a condition picks.
@@ -108,7 +125,7 @@ func loadPair(ctx context.Context, q schema.Querier, s Selection, c schema.Colle
 	case s.Pair == nil && len(some) == 1:
 		return some[0].load(ctx, q)
 	case s.Pair == nil:
-		return nil, fmt.Errorf("%s aligns %s two at a time; choose two, as in --pair %s,%s", s.Method, c.Name, some[0].a, some[0].b)
+		return nil, fmt.Errorf("%s aligns %s two at a time; choose two, as in --pair %s", s.Method, c.Name, some[0].argument())
 	}
 	for first := range 2 {
 		found, err := findPairs(ctx, q, s.Method, c.ID, "a = ? AND b = ?", s.Pair[first], s.Pair[1-first])
