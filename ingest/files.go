@@ -82,6 +82,14 @@ func checkName(name string) error {
 	return nil
 }
 
+// checkChosenName is checkName for a collection or method, which options name in lists that are trimmed.
+func checkChosenName(name string) error {
+	if err := checkName(name); err != nil || strings.TrimSpace(name) == name {
+		return err
+	}
+	return fmt.Errorf("%q cannot be a name: it starts or ends with a space", name)
+}
+
 // Selection is a list of the proteins to load. A nil one takes them all.
 type Selection struct {
 	path  string

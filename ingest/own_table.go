@@ -59,7 +59,7 @@ func readOwnTable(path string, own OwnTable) (typed *typedTable, notes []string,
 	if errors.Is(err, table.ErrNoHeader) {
 		return nil, nil, fmt.Errorf("%w; --columns names the columns of a file without one", lines.InFile(path, err))
 	}
-	if err := cmp.Or(err, t.Check()); err != nil {
+	if err := cmp.Or(err, t.Check(), t.CheckDecoded()); err != nil {
 		return nil, nil, lines.InFile(path, err)
 	}
 	for _, r := range t.Ignored {

@@ -52,6 +52,8 @@ func TestRefusals(t *testing.T) {
 		"MKV\n":                           "line 1: expected a name line",
 		">a\nMK\n>b\nMR\n>a\nMV\n":        `line 5: the name "a" is already used at line 1`,
 		">a\nMK\n>b\nacgtnacgtaggct\n":    `line 3: "b" is DNA or RNA`,
+		">H sapiens\nMK\n>H erectus\nMR":  `line 3: the name "H" is already used at line 1; a name ends at the first space`,
+		">M\ufffdller\nMK\n":              "line 1: \"M\ufffdller\" has a letter that is not UTF-8",
 		">a\n>b\nMK\n":                    `line 1: "a" has no residues`,
 		">\nMK\n":                         "line 1: the sequence has no name",
 		">a\nMK*VL\n":                     `line 1: "a" has a stop (*) inside its sequence, at position 3`,

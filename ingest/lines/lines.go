@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
+	"unicode/utf8"
 )
 
 // MaxLength is the longest line, in bytes, that any reader accepts.
@@ -31,6 +33,15 @@ func InFile(file string, err error) error {
 		return fmt.Errorf("%s:%d: %w", file, e.Line, e.Err)
 	}
 	return fmt.Errorf("%s: %w", file, err)
+}
+
+// CheckDecoded refuses text that has lost a letter because its file is not UTF-8.
+// Which letter it was depends on a code page that the file does not name.
+func CheckDecoded(text string) error {
+	if strings.ContainsRune(text, utf8.RuneError) {
+		return fmt.Errorf("%.40q has a letter that is not UTF-8: save the file as UTF-8", text)
+	}
+	return nil
 }
 
 // Scanner yields the lines of a text, whether they end in LF, CRLF or CR.

@@ -92,14 +92,21 @@ func ragged(r Row, got int, first Row, want int) error {
 // name of its own.
 func CheckSequences(rows []Row) error {
 	seen := make(map[string]int, len(rows))
-	for _, r := range rows {
+	for k, r := range rows {
 		if r.Name == "" {
 			return lines.At(r.Line, errors.New("the sequence has no name"))
 		}
-		if first, ok := seen[r.Name]; ok {
-			return lines.At(r.Line, Duplicate(r.Name, first))
+		if err := lines.CheckDecoded(r.Name); err != nil {
+			return lines.At(r.Line, err)
 		}
-		seen[r.Name] = r.Line
+		if first, ok := seen[r.Name]; ok {
+			err := Duplicate(r.Name, rows[first].Line)
+			if r.Description != rows[first].Description {
+				err = fmt.Errorf("%w; a name ends at the first space", err)
+			}
+			return lines.At(r.Line, err)
+		}
+		seen[r.Name] = k
 		if err := CheckProtein(r); err != nil {
 			return err
 		}

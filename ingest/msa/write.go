@@ -50,7 +50,7 @@ func unprintable(r rune) bool { return blank(r) || unicode.IsControl(r) }
 
 func oneWord(name string) string {
 	word := strings.Map(func(r rune) rune {
-		if unprintable(r) {
+		if unprintable(r) || r == utf8.RuneError {
 			return '_'
 		}
 		return r

@@ -92,3 +92,15 @@ func (t Table) Check() error {
 	}
 	return nil
 }
+
+// CheckDecoded returns an error if a name or value has lost a letter; see [lines.CheckDecoded].
+func (t Table) CheckDecoded() error {
+	for _, r := range slices.Concat([]Row{t.Header}, t.Rows) {
+		for _, cell := range r.Cells {
+			if err := lines.CheckDecoded(cell); err != nil {
+				return lines.At(max(r.Line, 1), err)
+			}
+		}
+	}
+	return nil
+}

@@ -20,9 +20,10 @@ var ingestFamilyCommand = &command{
                       is the reference
   with sequences      there is no reference, so accuracy is NULL
 
-The reference is the truth that methods are graded against. To ask how far your
-own alignment can be trusted, give it here with --unaligned and then to
-` + "`credence ingest alignments`.",
+The reference is the truth that methods are graded against, and
+` + "`credence compute confidence`" + ` says how far to trust each of its columns. To keep
+a doubtful alignment from counting as truth, give it here with --unaligned and
+then to ` + "`credence ingest alignments`.",
 	examples: `credence ingest family kinases *.pdb
 credence ingest family kinases curated.sto structures/
 credence ingest family kinases kinases.fasta`,
