@@ -6,6 +6,7 @@ package compute
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"credence/schema"
 )
@@ -47,7 +48,7 @@ func (u Unit) Name() string {
 	if u.Item == "" || u.Collection.Name == "" {
 		return u.Collection.Name + u.Item
 	}
-	return u.Collection.Name + " " + u.Item
+	return u.Collection.Name + " " + strings.ReplaceAll(u.Item, "\t", " and ") // a tab divides a pair
 }
 
 // stages lists every stage, in the order that they run: each may read the results of those before it.

@@ -34,6 +34,9 @@ func (r *Removal) Describe(ctx context.Context, q Querier) ([]string, error) {
 	if results == "" {
 		return r.things, err
 	}
+	if r.things != nil {
+		results = "what rests on that among " + results
+	}
 	return append(slices.Clip(r.things), results), err
 }
 

@@ -201,7 +201,7 @@ func (c *command) run(ctx context.Context, env *environment, args []string) erro
 		return c.unknown(args[0])
 	}
 	if err := flags.Parse(args); err != nil {
-		return misuseError{err}
+		return misuse("%w%s", err, flagHint(flags, err))
 	}
 	switch {
 	case flags.Changed("help") && c.helpOn != nil && flags.NArg() > 0:
@@ -229,6 +229,21 @@ func (c *command) run(ctx context.Context, env *environment, args []string) erro
 }
 
 const maxJobs = 4096
+
+// flagHint suggests the flag that was meant, if err is about an unknown one.
+func flagHint(flags *pflag.FlagSet, err error) string {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok || unknown.GetSpecifiedShortnames() != "" {
+		return ""
+	}
+	var names []string
+	flags.VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
+	hint := nearest.Hint("--"+unknown.GetSpecifiedName(), names)
+	if hint == "" && flags.Lookup("param") != nil {
+		return "; a question's parameter is set as -p " + strings.ReplaceAll(unknown.GetSpecifiedName(), "-", "_") + "=VALUE"
+	}
+	return hint
+}
 
 func (c *command) unknown(word string) error {
 	var words []string

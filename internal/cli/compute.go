@@ -138,6 +138,11 @@ func (env *environment) runRequests(ctx context.Context, db *schema.DB, requests
 		}
 		report := fmt.Sprintf("%s: computed %s in %.1f s, %d up to date",
 			summary.Title, english.Count(summary.Computed, "unit"), time.Since(start).Seconds(), summary.Current)
+		if summary == (compute.Summary{Title: summary.Title}) && !group[0].Stage.Derived && group[0].Collection.ID == 0 {
+			if err := env.noteNoFamilies(ctx, db); err != nil {
+				return err
+			}
+		}
 		if summary.Failed > 0 {
 			failed = errReported
 			env.warn("%s, %d failed", report, summary.Failed)
@@ -146,4 +151,13 @@ func (env *environment) runRequests(ctx context.Context, db *schema.DB, requests
 		}
 	}
 	return failed
+}
+
+// noteNoFamilies explains a request for all families that found nothing to do.
+func (env *environment) noteNoFamilies(ctx context.Context, db *schema.DB) error {
+	families, err := schema.Collections(ctx, db, schema.Family)
+	if err == nil && len(families) == 0 {
+		env.say("The database has no family yet; `credence ingest family NAME FILE...` makes one.")
+	}
+	return err
 }

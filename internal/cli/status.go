@@ -73,7 +73,7 @@ func loadedLines(ctx context.Context, db *schema.DB) ([]string, error) {
 				english.Count(r.residues, "residue"), english.Count(r.structures, "structure"))
 		}
 		if r.profiles > 0 {
-			line += ", " + english.Count(r.profiles, "profile")
+			line += fmt.Sprintf(", %d with a profile", r.profiles)
 		}
 		if r.kind == schema.Pairs {
 			line += "\t" + english.Count(r.pairs, "pair")
