@@ -31,6 +31,7 @@ type familyFiles struct {
 	rows      []msa.Row
 	paths     []string // of each row
 	reference string   // the path of the alignment, or empty
+	only      *Selection
 	notes     []string
 }
 
@@ -113,14 +114,14 @@ func readFamilyFile(f source.File, own OwnFamily) (file familyFile, err error) {
 }
 
 func (l *Loader) readFamily(ctx context.Context, paths []string, own OwnFamily) (*familyFiles, error) {
-	var all familyFiles
+	all := familyFiles{only: own.Only}
 	var bare []familyFile
 	seen := repeats{}
 	for file, err := range source.Map(l.walk(paths, familyFormats, nil), l.Jobs, func(f source.File) (familyFile, error) { return readFamilyFile(f, own) }) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		if err := all.addChains(file.chains, seen, own.Only); err != nil {
+		if err := all.addChains(file.chains, seen); err != nil {
 			return nil, err
 		}
 		switch {
@@ -153,9 +154,9 @@ func (l *Loader) readFamily(ctx context.Context, paths []string, own OwnFamily) 
 
 var errTooManyMembers = fmt.Errorf("more than the limit of %d members; --only picks some", MaxMembers)
 
-func (all *familyFiles) addChains(chains []namedChain, seen repeats, only *Selection) error {
+func (all *familyFiles) addChains(chains []namedChain, seen repeats) error {
 	for _, chain := range chains {
-		only.mark(chain.name, chain.stem)
+		all.only.mark(chain.name, chain.stem)
 		first, err := seen.check(chain.name, schema.HashChain(chain.Chain, ""), place{path: chain.path})
 		switch {
 		case err != nil:

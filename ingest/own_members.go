@@ -35,7 +35,7 @@ func (all *familyFiles) family(name string) (*Family, error) {
 		}
 		family.Members = append(family.Members, member)
 	}
-	var unused []string
+	var unused, ofComplexes []string
 	for c, chain := range all.chains {
 		switch {
 		case slices.Contains(to, c):
@@ -45,7 +45,13 @@ func (all *familyFiles) family(name string) (*Family, error) {
 			return nil, place{path: chain.path}.errorf("the name %q is already used for another sequence", chain.name)
 		default:
 			family.Members = append(family.Members, Member{Name: chain.name, Chain: chain.Chain})
+			if chain.name != chain.stem {
+				ofComplexes = append(ofComplexes, chain.name)
+			}
 		}
+	}
+	if len(ofComplexes) > 1 && all.only == nil {
+		all.notes = append(all.notes, "every chain of a file is a member, related or not; --only picks among "+some(ofComplexes))
 	}
 	if unused != nil {
 		all.notes = append(all.notes, "left out the chains that no row has the sequence of: "+some(unused))
