@@ -8,12 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
+	"credence/internal/shellword"
 	"credence/query"
 	"credence/query/chart"
 	"credence/query/figure"
@@ -140,15 +140,12 @@ func (o Options) args() query.Args {
 	return args
 }
 
-// plainWord matches what neither a list nor a shell takes apart.
-var plainWord = regexp.MustCompile(`^[\pL\pN_.:+=/,-]+$`)
-
-// list spells names as a list parameter.
+// list spells names as a list parameter: with commas, unless that would read back as other names.
 func list(names []string) string {
-	if !slices.ContainsFunc(names, func(name string) bool { return !plainWord.MatchString(name) || strings.Contains(name, ",") }) {
-		return strings.Join(names, ",")
+	if slices.ContainsFunc(names, func(name string) bool { return strings.ContainsAny(name, ",[") || strings.TrimSpace(name) != name }) {
+		return jsonArray(names)
 	}
-	return jsonArray(names)
+	return strings.Join(names, ",")
 }
 
 func jsonArray(names []string) string {
@@ -160,11 +157,7 @@ func jsonArray(names []string) string {
 func (it *item) Command() string {
 	words := []string{"credence", "query", it.question}
 	for _, name := range slices.Sorted(maps.Keys(it.args)) {
-		word := name + "=" + it.args[name]
-		if !plainWord.MatchString(word) {
-			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-		words = append(words, "-p", word)
+		words = append(words, "-p", shellword.Quote(name+"="+it.args[name]))
 	}
 	if it.isFigure {
 		words[1] = "plot"
