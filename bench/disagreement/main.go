@@ -35,7 +35,7 @@ func main() {
 		}
 		lengths, chains = residues, append(chains, samples[int(*burnIn*float64(len(samples))):])
 	}
-	fmt.Printf("%.4f\n", msa.Disagreement(lengths, chains))
+	fmt.Fprintf(os.Stdout, "%.4f\n", msa.Disagreement(lengths, chains))
 }
 
 // read returns the alignments that an empty line ends, and the lengths of their sequences in order of name.

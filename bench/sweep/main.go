@@ -19,7 +19,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println("file\tmembers\tmean length\tms a step\tµs a residue")
+	fmt.Fprintln(os.Stdout, "file\tmembers\tmean length\tms a step\tµs a residue")
 	for _, path := range os.Args[1:] {
 		f, err := os.Open(path)
 		if err != nil {
@@ -36,7 +36,7 @@ func main() {
 			sequences, residues = append(sequences, protein.Encode(row.Text)), residues+len(row.Text)
 		}
 		step := timeStep(sampler.New(sequences, model, [2]uint64{1, 1}), max(100, 1_000_000/residues)).Seconds()
-		fmt.Printf("%s\t%d\t%d\t%.3f\t%.2f\n", path, len(rows), residues/len(rows), 1e3*step, 1e6*step/float64(residues))
+		fmt.Fprintf(os.Stdout, "%s\t%d\t%d\t%.3f\t%.2f\n", path, len(rows), residues/len(rows), 1e3*step, 1e6*step/float64(residues))
 	}
 }
 

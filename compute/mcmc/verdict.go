@@ -74,7 +74,7 @@ func (r *Run) Judge() Verdict {
 			alignments = [][]msa.Alignment{all[:len(all)/2], all[len(all)/2:]}
 		}
 		v.Disagreement = msa.Disagreement(r.lengths, alignments)
-		shortfall = math.Pow(v.Disagreement/p.Disagreement, 2)
+		shortfall = v.Disagreement * v.Disagreement / (p.Disagreement * p.Disagreement) // it falls as the root of the steps
 	}
 	v.Converged = mixed && v.Disagreement <= p.Disagreement
 	if v.Final = v.Converged || r.goal == p.last(); !v.Final {

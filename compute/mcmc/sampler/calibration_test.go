@@ -1,7 +1,6 @@
 package sampler
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -162,7 +161,8 @@ func TestSimulationBasedCalibration(t *testing.T) {
 	for k, histogram := range ranks {
 		var chiSquare float64
 		for _, count := range histogram {
-			chiSquare += math.Pow(count-families/(samples+1.0), 2) / (families / (samples + 1.0))
+			const expected = families / (samples + 1.0)
+			chiSquare += (count - expected) * (count - expected) / expected
 		}
 		if p := (distuv.ChiSquared{K: samples}).Survival(chiSquare); p < 1e-4 {
 			t.Errorf("the ranks of %s are not uniform: %v, p = %.2g", calibrated[k], histogram, p)

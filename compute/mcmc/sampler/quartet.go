@@ -156,7 +156,10 @@ func (t *trellis) add(begin, from int, next memory, hubs column, weight float64)
 // draw returns the columns with their inner nodes drawn by stochastic traceback. It reuses dst.
 func (t *trellis) draw(dst, columns []column, rng *rand.Rand) []column {
 	pick := lottery{ticket: rng.Float64() * t.total}
-	for s := t.final; s < len(t.states) && !pick.offer(t.states[s].weight, s, 0); s++ {
+	for s := t.final; s < len(t.states); s++ {
+		if pick.offer(t.states[s].weight, s, 0) {
+			break
+		}
 	}
 	state := int32(pick.winner)
 	dst = resize(dst, len(columns))
