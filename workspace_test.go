@@ -26,9 +26,9 @@ func (w workspace) command(line string, words ...string) *exec.Cmd {
 }
 
 // run returns the output of a command, which must succeed.
-func (w workspace) run(line string, words ...string) string {
+func (w workspace) run(line string) string {
 	w.Helper()
-	output, err := w.command(line, words...).CombinedOutput()
+	output, err := w.command(line).CombinedOutput()
 	if err != nil {
 		w.Fatalf("credence %s: %v\n%s", line, err, output)
 	}

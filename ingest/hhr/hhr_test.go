@@ -50,12 +50,16 @@ func TestRead(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
+	upTo := func(line string) string {
+		before, _, _ := strings.Cut(sample, line)
+		return before
+	}
 	for text, want := range map[string]string{
-		"":         "line 1: no Query line",
-		">a\nMK\n": "line 1: expected the Query line",
-		sample[:strings.Index(sample, "T t1                7")]: "line 21: the alignment with t1 (line 8) is cut short",
-		sample[:strings.Index(sample, "Q q1                5")]: "line 20: the alignment with t1 (line 8) is cut short",
-		strings.Replace(sample, "5 EH", "6 EH", 1):              "line 21: expected the line to start at residue 5",
+		"":                            "line 1: no Query line",
+		">a\nMK\n":                    "line 1: expected the Query line",
+		upTo("T t1                7"): "line 21: the alignment with t1 (line 8) is cut short",
+		upTo("Q q1                5"): "line 20: the alignment with t1 (line 8) is cut short",
+		strings.Replace(sample, "5 EH", "6 EH", 1): "line 21: expected the line to start at residue 5",
 	} {
 		if _, err := hhr.Read(strings.NewReader(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -136,20 +136,21 @@ func findCommand(args []string) (*command, []string) {
 	var moved []string
 	for len(args) > 0 {
 		take := 1
-		if next := commandNamed(strings.TrimSpace(cmd.name + " " + args[0])); next != nil && next != cmd {
+		switch next := commandNamed(strings.TrimSpace(cmd.name + " " + args[0])); {
+		case next != nil && next != cmd:
 			cmd = next
-		} else if args[0] == "help" && cmd == rootCommand {
+		case args[0] == "help" && cmd == rootCommand:
 			moved = append(moved, "--help")
-		} else if strings.HasPrefix(args[0], "--db=") {
+		case strings.HasPrefix(args[0], "--db="):
 			moved = append(moved, args[0])
-		} else if args[0] == "--db" && len(args) > 1 {
+		case args[0] == "--db" && len(args) > 1:
 			moved, take = append(moved, args[:2]...), 2
-		} else {
-			break
+		default:
+			return cmd, append(moved, args...)
 		}
 		args = args[take:]
 	}
-	return cmd, append(moved, args...)
+	return cmd, moved
 }
 
 func commandNamed(name string) *command {
