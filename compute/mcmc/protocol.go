@@ -4,6 +4,7 @@
 package mcmc
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 )
@@ -19,13 +20,35 @@ type Protocol struct {
 	Steps int  `json:"steps"`
 	Fixed bool `json:"fixed"`
 	// BurnIn is the number of steps before the first sample, or [Automatic].
-	BurnIn int `json:"burn_in"`
+	BurnIn Span `json:"burn_in"`
 	// Thin is the number of steps between samples, or [Automatic] to double it as the run grows.
-	Thin int `json:"thin"`
+	Thin Span `json:"thin"`
 }
 
-// Automatic leaves a setting to the run.
-const Automatic = -1
+// Span is a number of steps, or [Automatic].
+type Span int
+
+// Automatic leaves a span to the run.
+const Automatic Span = -1
+
+const automaticJSON = `"auto"`
+
+// MarshalJSON spells out [Automatic], since users read the settings.
+func (s Span) MarshalJSON() ([]byte, error) {
+	if s == Automatic {
+		return []byte(automaticJSON), nil
+	}
+	return json.Marshal(int(s))
+}
+
+// UnmarshalJSON undoes [Span.MarshalJSON].
+func (s *Span) UnmarshalJSON(text []byte) error {
+	if string(text) == automaticJSON {
+		*s = Automatic
+		return nil
+	}
+	return json.Unmarshal(text, (*int)(s))
+}
 
 // Default runs two chains until they agree.
 var Default = Protocol{Chains: 2, Seed: 1, Disagreement: 0.03, Steps: 100_000, BurnIn: Automatic, Thin: Automatic}
@@ -40,15 +63,15 @@ const (
 
 // Check returns an error unless the protocol can be run.
 func (p Protocol) Check() error {
-	switch {
+	switch thin := max(int(p.Thin), 1); {
 	case p.Chains < 1 || p.Chains > MaxChains:
 		return fmt.Errorf("there must be 1 to %d chains", MaxChains)
 	case !(p.Disagreement > 0 && p.Disagreement <= 1):
 		return errors.New("the disagreement must be above 0 and at most 1")
-	case p.Steps < 1 || p.Steps > MaxSteps || p.BurnIn > MaxSteps:
+	case p.Steps < 1 || p.Steps > MaxSteps || p.BurnIn > MaxSteps || p.Thin > MaxSteps:
 		return fmt.Errorf("there must be 1 to %d steps", MaxSteps)
-	case p.Steps/max(p.Thin, 1) < MinSamples:
-		return fmt.Errorf("a chain needs at least %d samples, and would have %d", MinSamples, p.Steps/max(p.Thin, 1))
+	case p.Steps/thin < MinSamples:
+		return fmt.Errorf("a chain needs at least %d samples, and would have %d; run %d steps or more after the burn-in", MinSamples, p.Steps/thin, MinSamples*thin)
 	}
 	return nil
 }
@@ -61,7 +84,7 @@ func (p Protocol) Extends(earlier Protocol) bool {
 }
 
 // skipped is the number of steps that are never sampled.
-func (p Protocol) skipped() int { return max(p.BurnIn, 0) }
+func (p Protocol) skipped() int { return max(int(p.BurnIn), 0) }
 
 // last is the step at which the run ends at the latest.
 func (p Protocol) last() int { return p.skipped() + p.Steps }
@@ -107,8 +130,8 @@ func (p Protocol) CheckFamily(names []string, lengths []int) error {
 	case residues > MaxResidues:
 		return fmt.Errorf("it has %d residues in all, and the sampler's limit is %d; leave out the most redundant members", residues, MaxResidues)
 	}
-	if most := maxStored / residues / p.Chains; p.Thin != Automatic && p.Steps/p.Thin > most {
-		return fmt.Errorf("a chain would keep %d samples, and the limit for this family is %d; thin by %d or more", p.Steps/p.Thin, most, p.Steps/most+1)
+	if most := maxStored / residues / p.Chains; p.Thin != Automatic && p.Steps/int(p.Thin) > most {
+		return fmt.Errorf("a chain would keep %d samples, and the limit for this family is %d; thin by %d or more", p.Steps/int(p.Thin), most, p.Steps/most+1)
 	}
 	return nil
 }
@@ -117,7 +140,7 @@ func (p Protocol) CheckFamily(names []string, lengths []int) error {
 // step. Left to itself, it doubles whenever the chain has its fill of samples.
 func (p Protocol) interval(step, residues int) int {
 	if p.Thin != Automatic {
-		return p.Thin
+		return int(p.Thin)
 	}
 	// Up to four steps apart, samples are too alike to be worth more than the fewest.
 	const fewest = 1024

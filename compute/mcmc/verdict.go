@@ -56,7 +56,7 @@ var traced = []struct {
 func (r *Run) Judge() Verdict {
 	p := r.protocol
 	v := Verdict{Steps: r.goal, Thin: p.interval(r.goal, r.residues), MinESS: math.Inf(1), Disagreement: math.NaN()}
-	if v.BurnIn = p.BurnIn; p.BurnIn == Automatic {
+	if v.BurnIn = int(p.BurnIn); p.BurnIn == Automatic {
 		v.BurnIn = r.findBurnIn()
 	}
 	kept := r.after(v.BurnIn)

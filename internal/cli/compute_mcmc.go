@@ -90,10 +90,10 @@ func defineProtocolFlags(flags *pflag.FlagSet) func() (mcmc.Protocol, error) {
 			p.Steps = *steps
 		}
 		if flags.Changed("burn-in") {
-			p.BurnIn = *burnIn
+			p.BurnIn = mcmc.Span(*burnIn)
 		}
 		if flags.Changed("thin") {
-			p.Thin = *thin
+			p.Thin = mcmc.Span(*thin)
 		}
 		switch {
 		case p.Fixed && flags.Changed("max-steps"):

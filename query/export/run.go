@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -27,6 +28,9 @@ type Run struct {
 
 // LoadRun returns the run that gave the selected method's results, without its samples.
 func LoadRun(ctx context.Context, q schema.Querier, s Selection) (*Run, error) {
+	if err := requireRun(ctx, q, s.Family); err != nil {
+		return nil, err
+	}
 	collection, err := s.FindCollection(ctx, q)
 	if err != nil {
 		return nil, err
@@ -45,6 +49,21 @@ func LoadRun(ctx context.Context, q schema.Querier, s Selection) (*Run, error) {
 	run.Collection = collection
 	run.members, err = schema.Members(ctx, q, collection.ID)
 	return run, err
+}
+
+// requireRun returns an error unless the family, or any if it is "", has been sampled.
+func requireRun(ctx context.Context, q schema.Querier, family string) (err error) {
+	var c schema.Collection
+	if family != "" {
+		if c, err = schema.FindCollection(ctx, q, family, schema.Family); err != nil {
+			return err
+		}
+	}
+	sampled, err := schema.Value[bool](ctx, q, `SELECT EXISTS (SELECT 1 FROM named_mcmc_run WHERE ? IN (0, collection_id))`, c.ID)
+	if err == nil && !sampled {
+		return fmt.Errorf("there is no finished run of the sampler; run `credence compute mcmc --family %s`", cmp.Or(c.Name, "NAME"))
+	}
+	return err
 }
 
 // LoadSamples reads the samples of one chain, counted from 1, or of all if chain is 0.
