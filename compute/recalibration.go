@@ -20,7 +20,8 @@ var Recalibration = &Stage{Name: "recalibration", Version: 1, Plan: planRecalibr
 
 // RecalibrationSettings are the settings of [Recalibration].
 type RecalibrationSettings struct {
-	Pool bool `json:"pool"` // also learn from references that our structure aligner made
+	Pool        bool `json:"pool"`        // also learn from references that our structure aligner made
+	Unconverged bool `json:"unconverged"` // and from sampler runs that did not converge
 }
 
 const (
@@ -56,8 +57,9 @@ func planRecalibration(ctx context.Context, db *schema.DB, request Request) ([]U
 		return schema.Fields{&r.outputID, &r.method, &r.family, &r.familyHash, &r.inputHash, &r.settings, &r.version}
 	}, `SELECT o.id, o.method, c.name, ifnull(c.hash, ''), r.input_hash, r.settings, r.version
 	    FROM output o JOIN result r ON r.id = o.result_id JOIN collection c ON c.id = o.collection_id
-	    WHERE c.kind = 'family' AND (?1 OR c.reference_source <> 'structure-aligner') AND o.converged AND ?2 IN ('', o.method)
-	      AND EXISTS (SELECT 1 FROM pair_tally WHERE output_id = o.id AND bins = 10 AND bin >= 0)`, settings.Pool, request.Subject)
+	    WHERE c.kind = 'family' AND (?1 OR c.reference_source <> 'structure-aligner') AND (o.converged OR ?3) AND ?2 IN ('', o.method)
+	      AND EXISTS (SELECT 1 FROM pair_tally WHERE output_id = o.id AND bins = 10 AND bin >= 0)`,
+		settings.Pool, request.Subject, settings.Unconverged)
 	if err != nil {
 		return nil, err
 	}

@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# Writes the maps that come with credence, from a database of HOMSTRAD on which
-# `credence compute recalibration` has run. See docs/calibration.md.
+# Writes the maps that come with credence, from databases of HOMSTRAD on which
+# `credence compute recalibration` has run, each for other methods. See docs/calibration.md.
 #
-#   scripts/shipped-maps.sh homstrad.db > schema/migrations/1/91-shipped-maps.sql
+#   scripts/shipped-maps.sh pairwise.db sampled.db > schema/migrations/1/91-shipped-maps.sql
 set -euo pipefail
 
-sqlite3 -readonly "$1" <<'SQL'
+echo '-- Made by scripts/shipped-maps.sh from HOMSTRAD.'
+for database; do
+  sqlite3 -readonly "$database" <<'SQL'
 CREATE TEMP VIEW chosen AS
 SELECT m.id, m.method,
        (SELECT json_extract(r.settings, '$.model') FROM output o JOIN result r ON r.id = o.result_id WHERE o.method = m.method) AS model,
@@ -14,7 +16,6 @@ FROM calibration_map m
 WHERE m.fold = 0 AND m.result_id IS NOT NULL AND m.method IN ('viterbi', 'forward', 'mpd', 'bayesian')
 ORDER BY m.method;
 
-SELECT '-- Made by scripts/shipped-maps.sh from HOMSTRAD.';
 SELECT format('
 -- Fitted on %d families.
 INSERT INTO calibration_map (method, model, fold) VALUES (%Q, %Q, 0);
@@ -28,3 +29,4 @@ FROM json_each(''{
          FROM (SELECT * FROM calibration_step WHERE map_id = chosen.id ORDER BY class, bin) GROUP BY class)))
 FROM chosen;
 SQL
+done

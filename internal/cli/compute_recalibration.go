@@ -29,6 +29,7 @@ credence query recalibration`,
 		request := &requestFlags{}
 		method := flags.String("method", "", "only this `METHOD`")
 		flags.BoolVar(&settings.Pool, "pool", false, "also learn from references that our structure aligner made")
+		flags.BoolVar(&settings.Unconverged, "unconverged", false, "also learn from sampler runs that did not converge")
 		flags.BoolVar(&request.replace, "replace", false, "delete maps that have other settings")
 		request.run = defineRunFlags(flags)
 		return func(ctx context.Context, env *environment, _ []string) error {
