@@ -17,11 +17,11 @@ common=(-v 0 -maxres 1600)
 
 # once NAME COMMAND... runs a step unless NAME.cpu holds its user and system seconds.
 once() {
-  local name=$1 TIMEFORMAT='%U %S'
+  local task=$1 TIMEFORMAT='%U %S'
   shift
-  [ -e "$name.cpu" ] && return
-  { time "$@" 2>"$name.log"; } 2>"$name.part"
-  mv "$name.part" "$name.cpu"
+  [ -e "$task.cpu" ] && return
+  { time "$@" 2>"$task.log"; } 2>"$task.part"
+  mv "$task.part" "$task.cpu"
 }
 
 # -mact 0.001 is the most accurate of 0.001, 0.1 (the paper's) and the default.
@@ -29,8 +29,8 @@ align() {
   local from=$data/alignments
   [[ $1 == *-single ]] && from=single
   tail -n +2 "$data/pairs/${1%-single}.tsv" | while read -r target template _; do
-    hhalign "${common[@]}" -mact 0.001 -i "$from/$target.a3m" -t "$from/$template.a3m" -o pair.hhr
-    cat pair.hhr
+    hhalign "${common[@]}" -mact 0.001 -i "$from/$target.a3m" -t "$from/$template.a3m" -o "$1.pair"
+    cat "$1.pair"
   done >"$1.hhr"
 }
 
