@@ -119,4 +119,8 @@ func TestDistanceScoresAreDistributions(t *testing.T) {
 			t.Errorf("Eq. 9 sums to %g for residues %d apart", sum, apart)
 		}
 	}
+	turn := DistanceBin(r3.Vec{}, r3.Vec{X: 6.2})
+	if helix, strand := scores[inHelix][Reach+4][turn], scores[inStrand][Reach+4][turn]; helix < strand+1 {
+		t.Errorf("log P(one turn of helix) is %g in a helix and %g in a strand", helix, strand)
+	}
 }
