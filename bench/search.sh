@@ -5,7 +5,6 @@ source "$(dirname "$0")/lib.sh"
 source "$repo/bench/scope40.sh"
 
 mapfile -t compared < <(head -n 200 "$scope/search/targets.txt")
-"$repo/bench/hhsuite.sh" "$peer" search "${compared[@]}"
 search=targets-vs-library
 
 # first COLLECTION N gives a collection the first N targets.
@@ -34,10 +33,12 @@ load library "$scope/search/library.txt"
 load_labels
 first targets 1
 measure encode-and-first credence compute search --targets targets --templates library
+cp credence.db encoded.db # for search-scale.sh
 first targets 2
 measure second credence compute
 first targets 200
 measure to-200 credence compute
+"$repo/bench/hhsuite.sh" "$peer" search "${compared[@]}"
 
 heading "CPU s a target"
 echo "hhsearch:              $(calc "$(peer_cpu "$peer"/search/*.cpu) / 200") after $(peer_cpu "$peer/library.cpu") for its library"
@@ -71,13 +72,13 @@ credence compute search --targets twenty --templates library --name twenty-fast
 credence compute search --targets twenty --templates library --name twenty-full --rescore 6000
 credence query fold-recognition -p search=twenty-fast,twenty-full
 
-heading "P-values from a reference, and from the shipped parameters with every fifteenth template"
+heading "P-values from a reference, and from the shipped parameters with every sixtieth template"
 load reference "$scope/search/reference.txt"
-awk 'NR % 15 == 0' "$scope/search/library.txt" >small.txt
+awk 'NR % 60 == 0' "$scope/search/library.txt" >small.txt
 load small small.txt
 first compared 200
 credence compute search --targets compared --templates library --reference reference --name referenced
-credence compute search --targets compared --templates small --hits 40 --rescore 40 --name shipped
+credence compute search --targets compared --templates small --hits 15 --rescore 15 --name shipped
 credence query p-value-calibration -p search=referenced,shipped
 
 first targets "${TARGETS:-1000}"

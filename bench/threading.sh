@@ -23,7 +23,6 @@ done
 
 measure threading credence compute threading --pairs "$(commas "${lists[@]}")"
 credence compute threading --pairs "$(commas "${singles[@]}")"
-credence compute threading --pairs test-similar,test-uneven --decode viterbi --tag viterbi
 if [ -n "${PAPER_WEIGHTS:-}" ]; then
   credence compute threading --pairs "$(commas "${lists[@]}")" --model "$PAPER_WEIGHTS" --tag paper
 fi
