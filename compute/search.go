@@ -49,7 +49,7 @@ func (s SearchSettings) libraries(ctx context.Context, q schema.Querier) (templa
 		return nil, nil, err
 	}
 	if n := len(reference.templates); n < significance.MinTemplates {
-		return nil, nil, fmt.Errorf("P-values need a reference of at least %d structures, and %s has %d; a search can do without one",
+		return nil, nil, fmt.Errorf("for P-values, a search needs a reference of at least %d structures, and %s has %d; it can also do without one",
 			significance.MinTemplates, s.Reference, n)
 	}
 	return templates, reference, nil
@@ -74,7 +74,8 @@ func planSearch(ctx context.Context, db *schema.DB, request Request) ([]Unit, er
 	s := &search{SearchSettings: settings, db: db, threader: settings.threader(ctx, db)}
 	if s.templates, s.reference, err = settings.libraries(ctx, db); err != nil {
 		// A collection has gone since the request. That fails this search and no other work.
-		return []Unit{{Collection: request.Collection, Run: func(context.Context, *Work) error { return err }}}, nil
+		failed := Unit{Collection: request.Collection, Run: func(context.Context, *Work) error { return err }}
+		return []Unit{failed}, nil //nolint:nilerr // the unit reports it
 	}
 	collection, err := schema.LookupCollection(ctx, db, settings.Targets)
 	if err != nil {

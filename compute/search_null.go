@@ -18,46 +18,57 @@ func (t *targetSearch) null(ctx context.Context, candidates []*template) (null s
 		}
 		source = "reference"
 	}
-	bulk, measured, err := t.measure(ctx, templates)
-	if err != nil {
-		return null, "", err
+	// In this order the first are a random sample, which changes little as a library grows. Copies count once.
+	templates = slices.SortedFunc(slices.Values(templates), func(a, b *template) int { return cmp.Compare(a.key, b.key) })
+	templates = slices.CompactFunc(templates, func(a, b *template) bool { return a.key == b.key })
+
+	shipped, builtin := significance.Shipped(), t.Model == ""
+	predicted := shipped.Predict(significance.TraitsOf(t.target))
+	expected := shipped.Predicted.On(predicted)
+	large := len(templates)+1 >= significance.MinTemplates // the target's own entry counts
+	if !large && !builtin {
+		return null, "", nil
 	}
-	shipped := significance.Shipped()
-	expected := shipped.Predicted.On(shipped.Predict(significance.TraitsOf(t.target)))
-	builtin := t.Model == ""
-	// A library whose median would itself be a hit consists of the target's relatives.
+	if !large { // a small library is often chosen for the target's relatives
+		templates = slices.DeleteFunc(templates, func(template *template) bool {
+			full, scored := t.scores.full[template.key]
+			return scored && full.total() > expected.Threshold(1e-4)
+		})
+	}
+	bulk, ok, err := t.measure(ctx, templates)
+	// A library whose median would itself be a hit consists of relatives.
 	if builtin && source == "library" && bulk.Median > expected.Threshold(0.01) {
-		measured = false
+		ok = false
 	}
 	switch {
-	case measured:
-		return shipped.Measured.On(bulk), source, nil
+	case ok && large:
+		return shipped.Measured.On(bulk), source, err
+	case ok:
+		return shipped.Blend(predicted, bulk, len(templates)), "shipped", err
 	case builtin:
-		return expected, "shipped", nil
+		return expected, "shipped", err
 	}
-	return null, "", nil
+	return null, "", err
 }
 
 // measure reports false if the templates are too few or too alike.
 func (t *targetSearch) measure(ctx context.Context, templates []*template) (bulk significance.Bulk, ok bool, err error) {
-	// The smallest keys are a random sample, which changes little as a library grows. Copies count once.
-	byKey := slices.SortedFunc(slices.Values(templates), func(a, b *template) int { return cmp.Compare(a.key, b.key) })
-	byKey = slices.CompactFunc(byKey, func(a, b *template) bool { return a.key == b.key })
-	if len(byKey)+1 < significance.MinTemplates { // the target's own entry counts
+	if len(templates) < significance.MinBlended {
 		return bulk, false, nil
 	}
-	if err := t.scan(ctx, byKey); err != nil {
+	sample := templates[:min(len(templates), significance.SampleSize)]
+	if err := t.scan(ctx, templates); err != nil {
 		return bulk, false, err
 	}
-	if err := t.rescore(ctx, byKey[:significance.SampleSize], false); err != nil {
+	if err := t.rescore(ctx, sample, false); err != nil {
 		return bulk, false, err
 	}
-	fast, full := make([]float64, len(byKey)), make([]float64, significance.SampleSize)
-	for k, template := range byKey {
+	fast, full := make([]float64, len(templates)), make([]float64, len(sample))
+	for k, template := range templates {
 		fast[k] = float64(t.scores.fast[template.key])
-		if k < len(full) {
-			full[k] = t.scores.full[template.key].total()
-		}
+	}
+	for k, template := range sample {
+		full[k] = t.scores.full[template.key].total()
 	}
 	bulk, ok = significance.Measure(fast, full)
 	return bulk, ok, nil

@@ -47,6 +47,9 @@ func (s *Session) explain(ctx context.Context, err error, statement string) erro
 	case "table":
 		tables, _ := s.Tables(ctx)
 		hint = nearest.Hint(name, tables)
+		if name == "labels" { // the one table of a user's that named questions read
+			hint = "; `credence ingest table labels FILE` loads it, from the columns name, fold and superfamily"
+		}
 	case "function":
 		functions, _ := s.Functions(ctx)
 		hint = nearest.Hint(name, functions)

@@ -8,9 +8,10 @@ import (
 )
 
 const (
-	// MinTemplates is the fewest templates that [Measure] needs.
-	MinTemplates = 500
-	// SampleSize is how many of them it needs scored in full.
+	// MinTemplates is the fewest templates whose bulk is taken by itself, and
+	// MinBlended the fewest for [Parameters.Blend].
+	MinTemplates, MinBlended = 500, 12
+	// SampleSize is how many of them are scored in full.
 	SampleSize = 48
 
 	upper     = 0.85 // the quantile that gives a bulk its width
@@ -44,7 +45,8 @@ func Measure(fast, full []float64) (Bulk, bool) {
 // so that a quarter of the templates can be relatives, and takes in more until it settles.
 func trimmedBulk(scores []float64) (b Bulk) {
 	sorted := slices.Sorted(slices.Values(scores))
-	for kept := len(sorted) * 3 / 4; ; {
+	// Among very few, chance alone would leave unrelated ones out.
+	for kept := max(len(sorted)*3/4, min(len(sorted), SampleSize)); ; {
 		b.Median = stat.Quantile(0.5, stat.LinInterp, sorted[:kept], nil)
 		b.Width = stat.Quantile(upper, stat.LinInterp, sorted[:kept], nil) - b.Median
 		next, _ := slices.BinarySearch(sorted, b.Median+relatives*b.Width)

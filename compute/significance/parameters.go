@@ -65,3 +65,13 @@ func (p Parameters) Predict(t Traits) Bulk {
 	}
 	return Bulk{Median: floats.Dot(p.Median[:], t[:]), Width: math.Exp(floats.Dot(p.LogWidth[:], t[:]))}
 }
+
+// Blend returns the distribution for a library that is too small to go by alone:
+// the predicted one, moved towards what n unrelated templates measure.
+func (p Parameters) Blend(predicted, measured Bulk, n int) Null {
+	const worth = 20 // templates that measure a bulk about as well as the regression predicts it
+	share := float64(n) / float64(n+worth)
+	mix := func(from, to float64) float64 { return from + share*(to-from) }
+	tail := Tail{Scale: mix(p.Predicted.Scale, p.Measured.Scale), Shape: mix(p.Predicted.Shape, p.Measured.Shape)}
+	return tail.On(Bulk{Median: mix(predicted.Median, measured.Median), Width: mix(predicted.Width, measured.Width)})
+}

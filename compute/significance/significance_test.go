@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"credence/compute/threading"
 )
 
 func TestLogPAgainstGumbel(t *testing.T) {
@@ -99,5 +101,11 @@ func TestFitRecoversItsParameters(t *testing.T) {
 		if p := math.Exp(null.LogP(score)); math.Abs(p/1e-3-1) > 0.15 {
 			t.Errorf("%+v gives P = %g, want 0.001", null, p)
 		}
+	}
+}
+
+func TestShippedParametersBelongToTheBuiltinWeights(t *testing.T) {
+	if Shipped().Weights != threading.BuiltinHash() {
+		t.Error("the built-in weights have changed: run bench/nulls.sh")
 	}
 }

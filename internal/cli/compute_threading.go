@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 
 	"credence/compute"
 	"credence/compute/threading"
+	"credence/internal/shellword"
 	"credence/schema"
 )
 
@@ -55,6 +57,13 @@ credence compute threading --pairs picks --model mine.weights --tag mine`,
 
 // toThread returns the pair lists and the families that the flags name.
 func toThread(tx *schema.Tx, lists []string, request *requestFlags) (collections []schema.Collection, err error) {
+	if lists == nil && request.families == nil {
+		list, err := schema.Value[string](tx.Context(), tx, `
+			SELECT name FROM collection WHERE kind = 'pairs' AND NOT EXISTS (SELECT 1 FROM collection WHERE kind = 'family') ORDER BY name`)
+		if err != nil || list != "" {
+			return nil, cmp.Or(err, misuse("there is no family to thread; name a pair list, as in --pairs %s", shellword.Quote(list)))
+		}
+	}
 	if lists == nil || request.families != nil {
 		if collections, err = request.namedFamilies(tx); err != nil {
 			return nil, err

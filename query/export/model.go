@@ -15,6 +15,7 @@ import (
 	"credence/internal/align"
 	"credence/internal/nearest"
 	"credence/internal/protein"
+	"credence/internal/shellword"
 	"credence/schema"
 )
 
@@ -109,7 +110,8 @@ func (s ModelSelection) find(ctx context.Context, q schema.Querier) (c candidate
 		return c, fmt.Errorf("%s aligns %s in both %s and %s; choose one with --family",
 			s.Method, s.Target, chosen[0].family, chosen[len(chosen)-1].family)
 	}
-	return c, fmt.Errorf("%s has %d templates in %s; choose one, as in --template %s", s.Target, len(chosen), chosen[0].family, chosen[0].b)
+	return c, fmt.Errorf("%s has %d templates in %s; choose one, as in --template %s",
+		s.Target, len(chosen), chosen[0].family, shellword.Quote(chosen[0].b))
 }
 
 // candidates lists the target's alignments. In a family, either member can be the target.
@@ -142,7 +144,7 @@ func (s ModelSelection) onlyTarget(ctx context.Context, q schema.Querier) (strin
 		return "", err
 	}
 	if len(names) > 1 {
-		return "", fmt.Errorf("%s has %d targets; choose one, as in --target %s", s.Method, len(names), names[0])
+		return "", fmt.Errorf("%s has %d targets; choose one, as in --target %s", s.Method, len(names), shellword.Quote(names[0]))
 	}
 	return names[0], nil
 }
