@@ -177,7 +177,8 @@ func (s *sampling) sample(ctx context.Context) error {
 
 // onCores runs n parts that cannot fail, under a context that never ends, and waits for them all.
 func (s *sampling) onCores(steady context.Context, n int, part func(int)) {
-	for range Parts(steady, s.work, n, func(k int) (struct{}, error) { part(k); return struct{}{}, nil }) {
+	parts := Parts(steady, s.work, n, func(k int) (struct{}, error) { part(k); return struct{}{}, nil })
+	for range parts {
 		continue
 	}
 }
