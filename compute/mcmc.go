@@ -100,7 +100,9 @@ func runMCMC(ctx context.Context, db *schema.DB, work *Work, family schema.Colle
 	}
 	// Sampling is too dear to lose to an interrupt now, and the rest is quick.
 	steady := context.WithoutCancel(ctx)
-	s.onCores(steady, 1, func(int) { s.summary = s.run.Summarise(s.verdict) })
+	if err := s.onCores(steady, 1, func(int) { s.summary = s.run.Summarise(s.verdict) }); err != nil {
+		return err
+	}
 	if err := work.Commit(steady, s.write); err != nil {
 		return err
 	}
@@ -148,16 +150,16 @@ func (s *sampling) resume(ctx context.Context, db *schema.DB) error {
 func (s *sampling) sample(ctx context.Context) error {
 	steady, due, shown := context.WithoutCancel(ctx), time.Now().Add(checkpointEvery), 0.0
 	for {
-		s.onCores(steady, s.protocol.Chains, func(chain int) {
+		err := s.onCores(steady, s.protocol.Chains, func(chain int) {
 			turn, cancel := context.WithTimeout(ctx, checkpointEvery/2)
 			defer cancel()
 			s.run.Advance(turn, chain)
 		})
-		if s.run.Due() && ctx.Err() == nil {
-			s.onCores(steady, 1, func(int) { s.verdict = s.run.Judge() })
-			if s.verdict.Final {
-				return nil
-			}
+		if err == nil && s.run.Due() && ctx.Err() == nil {
+			err = s.onCores(steady, 1, func(int) { s.verdict = s.run.Judge() })
+		}
+		if err != nil || s.verdict.Final {
+			return err
 		}
 		shown = max(shown, s.run.Progress())
 		s.work.Progress(shown)
@@ -175,12 +177,14 @@ func (s *sampling) sample(ctx context.Context) error {
 	}
 }
 
-// onCores runs n parts that cannot fail, under a context that never ends, and waits for them all.
-func (s *sampling) onCores(steady context.Context, n int, part func(int)) {
-	parts := Parts(steady, s.work, n, func(k int) (struct{}, error) { part(k); return struct{}{}, nil })
-	for range parts {
-		continue
+// onCores runs n parts under a context that never ends, and waits for them all.
+func (s *sampling) onCores(steady context.Context, n int, part func(int)) error {
+	for _, err := range Parts(steady, s.work, n, func(k int) (struct{}, error) { part(k); return struct{}{}, nil }) {
+		if err != nil {
+			return err
+		}
 	}
+	return nil
 }
 
 func (s *sampling) save(tx *schema.Tx, result *schema.Result) error {
