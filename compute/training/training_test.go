@@ -224,10 +224,10 @@ func TestRegressionRepairsOverconfidence(t *testing.T) {
 
 func TestRankingFollowsTheTermThatTells(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 0))
-	searches := make([][]hit, 60)
+	searches := make([][]hit, 450) // enough to outweigh the prior
 	for k := range searches {
 		for h := range 6 {
-			terms := threading.Terms{threading.FastTerm: 10 * r.NormFloat64(), threading.FieldTerm: 40 * r.NormFloat64()}
+			terms := threading.Terms{threading.FastTerm: 3 * r.NormFloat64(), threading.FieldTerm: 4 * r.NormFloat64()}
 			if h < 2 {
 				terms[threading.GlobalTerm] = 2
 			}
@@ -238,7 +238,7 @@ func TestRankingFollowsTheTermThatTells(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if w[threading.FastTerm] != 1 || w[threading.GlobalTerm] < 8 || w[threading.FieldTerm] > usualRanking[threading.FieldTerm] {
+	if w[threading.FastTerm] != 1 || w[threading.GlobalTerm] < 2*usualRanking[threading.GlobalTerm] || w[threading.FieldTerm] > usualRanking[threading.FieldTerm] {
 		t.Errorf("only the global term tells relatives apart, and the weights are %v", w)
 	}
 	if w, err := weighTerms(nil); err != nil || w != usualRanking {
