@@ -214,7 +214,7 @@ func (t *targetSearch) align(ctx context.Context, templates []*template, refine 
 			if err != nil {
 				return threaded{}, err
 			}
-			return t.threader.align(t.target, encoded, refine)
+			return t.threader.align((*threading.Aligner).Score, t.target, encoded, refine)
 		})
 		if err != nil {
 			return err

@@ -72,14 +72,17 @@ func (t *threader) template(p *schema.Protein, files profile.Set) (*threading.Te
 // threaded is a pair's alignment by the local potential and, if asked for, with the global one too.
 type threaded struct{ local, refined *threading.Alignment }
 
-func (t *threader) align(target *threading.Target, template *threading.Template, refine bool) (pair threaded, err error) {
+// localStep is [threading.Aligner.Align] or [threading.Aligner.Score].
+type localStep func(*threading.Aligner, *threading.Target, *threading.Template, threading.Decoding) (*threading.Alignment, error)
+
+func (t *threader) align(local localStep, target *threading.Target, template *threading.Template, refine bool) (pair threaded, err error) {
 	aligner := t.aligners.Get().(*threading.Aligner)
 	defer t.aligners.Put(aligner)
 	decoding := threading.MostAccurate
 	if t.viterbi {
 		decoding = threading.Viterbi
 	}
-	if pair.local, err = aligner.Align(target, template, decoding); err == nil && refine {
+	if pair.local, err = local(aligner, target, template, decoding); err == nil && refine {
 		pair.refined = aligner.Refine()
 	}
 	return pair, err

@@ -202,7 +202,7 @@ func (t *threader) threadPair(a, b threadable) (*threadedPair, error) {
 	if err != nil {
 		return nil, err
 	}
-	both, err := t.align(target, template, true)
+	both, err := t.align((*threading.Aligner).Align, target, template, true)
 	if err != nil {
 		return nil, err
 	}

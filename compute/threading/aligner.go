@@ -88,6 +88,15 @@ func (a *Aligner) scanPair(target *Target, template neural.Tensor) float64 {
 // Align threads a target onto a template by the local potential. It fails only
 // for a pair past [MaxCells].
 func (a *Aligner) Align(target *Target, template *Template, d Decoding) (*Alignment, error) {
+	if _, err := a.Score(target, template, d); err != nil {
+		return nil, err
+	}
+	return a.describe(&a.model.Calibration[0], a.pair.likely, a.choose(a.pair.accurate)), nil
+}
+
+// Score is the part of [Aligner.Align] that ranking needs: the score, and the most
+// accurate matches with their posteriors uncalibrated. [Aligner.Refine] may follow it.
+func (a *Aligner) Score(target *Target, template *Template, d Decoding) (*Alignment, error) {
 	n, m, f, p := target.Len(), template.Len(), &a.field, &a.pair
 	if n*m > MaxCells {
 		return nil, fmt.Errorf("%d × %d residues is over threading's limit of %d cells: cut a chain into domains", n, m, MaxCells)
@@ -104,7 +113,9 @@ func (a *Aligner) Align(target *Target, template *Template, d Decoding) (*Alignm
 		GlobalTerm: p.global.potential(p.accurate, posteriorOf),
 	}
 	p.scored.rank(a.model.Ranking)
-	return a.describe(&a.model.Calibration[0], p.likely, a.choose(p.accurate)), nil
+	scored := p.scored
+	scored.Matches = p.accurate
+	return &scored, nil
 }
 
 // Refine adds the global potential to the pair that [Aligner.Align] last threaded.

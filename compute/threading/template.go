@@ -43,13 +43,21 @@ func (p packed) slice(from, to int) packed {
 	return packed{p.data[from*(4+p.length) : to*(4+p.length)], p.length}
 }
 
+// multiples maps a packed byte to its number. A look-up is quicker than a conversion.
+var multiples = func() (table [256]float32) {
+	for b := range table {
+		table[b] = float32(int8(b))
+	}
+	return table
+}()
+
 func (p packed) unpack(arena *neural.Arena) neural.Tensor {
 	x := arena.Constant(len(p.data)/(4+p.length), p.length)
 	for r := range x.Rows {
 		data := p.slice(r, r+1).data
 		scale, row := math.Float32frombits(binary.LittleEndian.Uint32(data)), x.Row(r)[:len(data)-4]
 		for i, b := range data[4:] {
-			row[i] = scale * float32(int8(b))
+			row[i] = scale * multiples[b]
 		}
 	}
 	return x
