@@ -8,9 +8,10 @@ import (
 )
 
 const (
-	// MinTemplates is the fewest templates whose bulk is taken by itself, and
-	// MinBlended the fewest for [Parameters.Blend].
-	MinTemplates, MinBlended = 500, 12
+	// MinTemplates is the fewest templates whose bulk is taken by itself.
+	MinTemplates = 500
+	// MinBlended is the fewest for [Parameters.Blend].
+	MinBlended = 12
 	// SampleSize is how many of them are scored in full.
 	SampleSize = 48
 
