@@ -14,7 +14,7 @@ import (
 
 // Pairwise fits the TKF92 model to every two members of a family, and stores
 // the methods viterbi and forward. Its settings are a [Substitution].
-var Pairwise = &Stage{Name: "pairwise", Version: 1, Plan: planPairwise}
+var Pairwise = &Stage{Name: "pairwise", Version: 1, Plan: planPairwise, OnlyAdds: true}
 
 func planPairwise(ctx context.Context, db *schema.DB, request Request) ([]Unit, error) {
 	model, err := request.substitution(ctx, db)

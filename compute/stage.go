@@ -25,6 +25,8 @@ type Stage struct {
 	// Extends reports whether a result with the stored settings can be carried
 	// on to the wanted ones, so that nothing is lost. It may be nil.
 	Extends func(stored, wanted string) bool
+	// OnlyAdds promises that a unit's commit deletes nothing, which makes a first one faster.
+	OnlyAdds bool
 	// Unordered commits units as they finish, for those of long and unequal duration.
 	Unordered bool
 	// Derived marks a stage that reads results, and so runs after those that do not.

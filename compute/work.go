@@ -43,7 +43,11 @@ func (w *Work) Resumable() bool { return w.task.State == Interrupted || w.task.S
 // Commit replaces the unit's stored result by a new one, whose rows write adds.
 func (w *Work) Commit(ctx context.Context, write func(*schema.Tx, *schema.Result) error) error {
 	w.awaitTurn()
-	return w.run.runner.DB.Write(ctx, func(tx *schema.Tx) error {
+	transact := w.run.runner.DB.Write
+	if w.task.Request.Stage.OnlyAdds && w.task.State == Missing {
+		transact = w.run.runner.DB.Append
+	}
+	return transact(ctx, func(tx *schema.Tx) error {
 		result := w.task.result(true)
 		if err := tx.PutResult(&result); err != nil {
 			return err

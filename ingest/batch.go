@@ -133,10 +133,13 @@ func inParallel[In, Out any](items []In, jobs int, prepare func(In) Out) iter.Se
 	}
 }
 
+// transaction is [schema.DB.Write] or [schema.DB.Append].
+type transaction func(context.Context, func(*schema.Tx) error) error
+
 // storeAlone gives an item a transaction of its own, and reports it once that is committed.
-func (l *Loader) storeAlone(ctx context.Context, notes []string, store func(*schema.Tx) (Event, error)) error {
+func (l *Loader) storeAlone(ctx context.Context, transact transaction, notes []string, store func(*schema.Tx) (Event, error)) error {
 	var event Event
-	err := l.DB.Write(ctx, func(tx *schema.Tx) (err error) {
+	err := transact(ctx, func(tx *schema.Tx) (err error) {
 		event, err = store(tx)
 		return err
 	})

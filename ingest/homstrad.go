@@ -55,7 +55,15 @@ func (l *Loader) Homstrad(ctx context.Context, release *homstrad.Release) error 
 }
 
 func (l *Loader) commitFamily(ctx context.Context, ready *readyFamily, notes []string) error {
-	return l.storeAlone(ctx, notes, func(tx *schema.Tx) (Event, error) { return l.storeFamily(tx, ready) })
+	stored, err := schema.LookupCollection(ctx, l.DB, ready.collection.Name)
+	if err != nil {
+		return err
+	}
+	transact := l.DB.Write
+	if stored.ID == 0 {
+		transact = l.DB.Append
+	}
+	return l.storeAlone(ctx, transact, notes, func(tx *schema.Tx) (Event, error) { return l.storeFamily(tx, ready) })
 }
 
 func fromHomstrad(read homstrad.Family) *Family {

@@ -39,7 +39,7 @@ func (l *Loader) Table(ctx context.Context, path string, own OwnTable) error {
 	t, notes, err := readOwnTable(path, own)
 	if err == nil {
 		content := english.Count(len(t.rows), "row") + " of " + t.definition(func(name string) string { return name })
-		err = l.storeAlone(ctx, notes, func(tx *schema.Tx) (Event, error) {
+		err = l.storeAlone(ctx, l.DB.Write, notes, func(tx *schema.Tx) (Event, error) {
 			outcome, err := l.storeTable(tx, own.Name, t)
 			return Event{outcome, "table", own.Name, content}, err
 		})

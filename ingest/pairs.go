@@ -28,7 +28,7 @@ func (l *Loader) Pairs(ctx context.Context, path, name, targets, templates strin
 	}
 	pairs, notes, err := readPairs(path, fromTargets, fromTemplates)
 	if err == nil {
-		err = l.storeAlone(ctx, notes, func(tx *schema.Tx) (Event, error) {
+		err = l.storeAlone(ctx, l.DB.Write, notes, func(tx *schema.Tx) (Event, error) {
 			outcome, reason, err := l.storePairs(tx, name, pairs)
 			return Event{outcome, "pair list", name, reason}, err
 		})

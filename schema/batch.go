@@ -64,7 +64,8 @@ func (b *Batch) flush() {
 func (b *Batch) query(size int) string {
 	if b.queries[size] == "" {
 		row := "(?" + strings.Repeat(",?", b.width-1) + ")"
-		b.queries[size] = "INSERT INTO " + b.table + " (" + b.columns + ") VALUES " + row + strings.Repeat(","+row, 1<<size-1)
+		// An error undoes the whole transaction, so FAIL can spare the statement its own journal.
+		b.queries[size] = "INSERT OR FAIL INTO " + b.table + " (" + b.columns + ") VALUES " + row + strings.Repeat(","+row, 1<<size-1)
 	}
 	return b.queries[size]
 }

@@ -94,6 +94,18 @@ func TestFailedWriteStoresNothing(t *testing.T) {
 	}
 }
 
+func TestWriteCascadesAfterAppend(t *testing.T) {
+	db := newDB(t)
+	err := db.Append(t.Context(), func(tx *Tx) error {
+		return tx.Script(`INSERT INTO collection (id, name, kind) VALUES (1, 'a', 'family');
+			INSERT INTO request (stage, tag, collection_id, subject, settings) VALUES ('pairwise', '', 1, '', '{}')`)
+	})
+	err = errors.Join(err, db.Write(t.Context(), func(tx *Tx) error { return tx.Exec(`DELETE FROM collection`) }))
+	if left := must(Value[int](t.Context(), db, `SELECT count(*) FROM request`)); err != nil || left != 0 {
+		t.Errorf("%d requests are left: %v", left, err)
+	}
+}
+
 func TestBatchWritesEveryRow(t *testing.T) {
 	db := newDB(t)
 	for _, n := range []int{1, 63, 64, 65, 191} {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"strconv"
 	"sync"
 )
 
@@ -13,6 +14,19 @@ type writer struct {
 	mu         sync.Mutex
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
+	unchecked  bool // foreign keys are off
+}
+
+// setUnchecked acts only on a change, which has every statement prepared again.
+func (w *writer) setUnchecked(ctx context.Context, unchecked bool) error {
+	if w.unchecked == unchecked {
+		return nil
+	}
+	_, err := w.conn.ExecContext(ctx, "PRAGMA foreign_keys = "+strconv.FormatBool(!unchecked))
+	if err == nil {
+		w.unchecked = unchecked
+	}
+	return err
 }
 
 func (w *writer) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
@@ -53,12 +67,25 @@ type Tx struct {
 // Write runs change in a transaction, which commits unless change fails or ctx
 // ends. Callers take turns.
 func (db *DB) Write(ctx context.Context, change func(*Tx) error) error {
+	return db.transact(ctx, false, change)
+}
+
+// Append is [DB.Write] for a change that only adds rows. It spares each row the
+// look-up of its parents, a third of the cost, so deleting would not cascade.
+func (db *DB) Append(ctx context.Context, add func(*Tx) error) error {
+	return db.transact(ctx, true, add)
+}
+
+func (db *DB) transact(ctx context.Context, unchecked bool, change func(*Tx) error) error {
 	if db.writer.conn == nil {
 		return errors.New("the database is open for reading only")
 	}
 	db.writer.mu.Lock()
 	defer db.writer.mu.Unlock()
 	tx := &Tx{ctx: ctx, steady: context.WithoutCancel(ctx), writer: &db.writer}
+	if err := db.writer.setUnchecked(tx.steady, unchecked); err != nil {
+		return err
+	}
 	if err := tx.Exec("BEGIN IMMEDIATE"); err != nil {
 		return err
 	}
