@@ -35,6 +35,7 @@ func useDemoFamilies(t *testing.T) {
 type terminal struct {
 	t      *testing.T
 	master *os.File
+	fd     int // of master
 	shell  *exec.Cmd
 	unread string
 }
@@ -57,7 +58,7 @@ func startShell(t *testing.T) *terminal {
 	shell.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	must(t, shell.Start())
 	t.Cleanup(func() { master.Close(); tty.Close() })
-	term := &terminal{t: t, master: master, shell: shell}
+	term := &terminal{t: t, master: master, fd: fd, shell: shell}
 	term.press("", "credence> ")
 	return term
 }
@@ -81,6 +82,21 @@ func (term *terminal) press(keys string, texts ...string) {
 	}
 }
 
+func (term *terminal) flags() uint32 {
+	mode, err := unix.IoctlGetTermios(term.fd, unix.TCGETS)
+	must(term.t, err)
+	return mode.Lflag
+}
+
+// awaitEditor waits until Ctrl-C is a key and not a signal, which is a moment after the prompt shows.
+func (term *terminal) awaitEditor() {
+	for deadline := time.Now().Add(time.Minute); term.flags()&unix.ISIG != 0; time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			term.t.Fatal("the line editor did not take the terminal")
+		}
+	}
+}
+
 func TestShellInATerminal(t *testing.T) {
 	useDemoFamilies(t)
 	const prompt, ctrlC, ctrlD, up, home = "credence> ", "\x03", "\x04", "\x1b[A", "\x01"
@@ -96,6 +112,7 @@ func TestShellInATerminal(t *testing.T) {
 
 	// Ctrl-C drops what is being typed, and stops a query that is searching for its next row.
 	term.press("SELECT 'unfinished\r", "...> ")
+	term.awaitEditor()
 	term.press(ctrlC, prompt)
 	term.press("SELECT 'run' || 'ning'; "+countForever+" WHERE n = 1;\r", "\nrunning")
 	time.Sleep(50 * time.Millisecond) // let it pass its first row
@@ -114,10 +131,8 @@ func TestShellInATerminal(t *testing.T) {
 	if err := term.shell.Wait(); term.shell.ProcessState.ExitCode() != 1 {
 		t.Errorf("after SIGTERM: %v", err)
 	}
-	mode, err := unix.IoctlGetTermios(int(term.master.Fd()), unix.TCGETS)
-	must(t, err)
-	if want := uint32(unix.ECHO | unix.ICANON | unix.ISIG); mode.Lflag&want != want {
-		t.Errorf("the terminal's flags are %#x", mode.Lflag)
+	if want := uint32(unix.ECHO | unix.ICANON | unix.ISIG); term.flags()&want != want {
+		t.Errorf("the terminal's flags are %#x", term.flags())
 	}
 }
 
