@@ -179,12 +179,8 @@ func (s *sampling) sample(ctx context.Context) error {
 
 // onCores runs n parts under a context that never ends, and waits for them all.
 func (s *sampling) onCores(steady context.Context, n int, part func(int)) error {
-	for _, err := range Parts(steady, s.work, n, func(k int) (struct{}, error) { part(k); return struct{}{}, nil }) {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	_, err := collect(steady, s.work, n, func(k int) (struct{}, error) { part(k); return struct{}{}, nil })
+	return err
 }
 
 func (s *sampling) save(tx *schema.Tx, result *schema.Result) error {

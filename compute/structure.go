@@ -81,7 +81,7 @@ func planStructurePairs(ctx context.Context, db *schema.DB, list schema.Collecti
 	units := make([]Unit, len(rows))
 	for k, r := range rows {
 		units[k] = Unit{
-			Collection: list, Item: schema.ListedPair{Target: &r.target, Template: &r.template}.Item(),
+			Collection: list, Item: schema.PairItem(r.target.Name, r.template.Name),
 			InputHash: schema.Hash(r.target.Hash, r.template.Hash), Cost: r.cells,
 			Run: func(ctx context.Context, work *Work) error {
 				return alignListedPair(ctx, db, work, r.target.ID, r.template.ID)

@@ -184,15 +184,3 @@ func addPredictions(tx *schema.Tx, outputID, proteinID int64, target *threading.
 	}
 	return nil
 }
-
-// collect waits for all parts of a unit.
-func collect[T any](ctx context.Context, work *Work, n int, compute func(part int) (T, error)) ([]T, error) {
-	all := make([]T, 0, n)
-	for value, err := range Parts(ctx, work, n, compute) {
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, value)
-	}
-	return all, nil
-}

@@ -26,9 +26,7 @@ type couple struct {
 }
 
 // item names the couple as a pair list does.
-func (c couple) item() string {
-	return schema.ListedPair{Target: &schema.Protein{Name: c.target.name}, Template: &schema.Protein{Name: c.template.name}}.Item()
-}
+func (c couple) item() string { return schema.PairItem(c.target.name, c.template.name) }
 
 func (c couple) check() error {
 	switch {

@@ -136,3 +136,15 @@ func Parts[T any](ctx context.Context, w *Work, n int, compute func(part int) (T
 		}
 	}
 }
+
+// collect waits for all parts of a unit.
+func collect[T any](ctx context.Context, work *Work, n int, compute func(part int) (T, error)) ([]T, error) {
+	all := make([]T, 0, n)
+	for value, err := range Parts(ctx, work, n, compute) {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, value)
+	}
+	return all, nil
+}

@@ -238,8 +238,8 @@ func (l *lifted) refresh(now map[int64]*Protein) bool {
 		}
 		if inFamily && a.A.Position > a.B.Position {
 			a.A, a.B = a.B, a.A
-			transpose(a.Matches)
-			transpose(a.Posteriors)
+			align.Transpose(a.Matches)
+			align.Transpose(a.Posteriors)
 		}
 		kept = append(kept, a)
 	}
@@ -279,12 +279,4 @@ func (msa *MSA) among(now map[int64]*Protein) *MSA {
 		kept.Rows = append(kept.Rows, string(row))
 	}
 	return kept
-}
-
-// transpose swaps the two proteins of some matches, and keeps them in order of I and J.
-func transpose(matches []align.Match) {
-	for k, m := range matches {
-		matches[k].Pair = align.Pair{I: m.J, J: m.I}
-	}
-	slices.SortFunc(matches, func(a, b align.Match) int { return cmp.Or(a.I-b.I, a.J-b.J) })
 }

@@ -13,7 +13,10 @@ type ListedPair struct {
 }
 
 // Item names the pair within its list, as the item of a result.
-func (p ListedPair) Item() string { return p.Target.Name + "\t" + p.Template.Name }
+func (p ListedPair) Item() string { return PairItem(p.Target.Name, p.Template.Name) }
+
+// PairItem is [ListedPair.Item] for two names.
+func PairItem(target, template string) string { return target + "\t" + template }
 
 // Reference returns the alignment that the list gives, or nil.
 func (p ListedPair) Reference(ctx context.Context, q Querier) ([]align.Pair, error) {

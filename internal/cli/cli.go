@@ -83,6 +83,10 @@ func init() {
 		exportAlignmentCommand,
 		exportModelCommand,
 		exportStructuresCommand,
+		exportConsensusCommand,
+		exportTreesCommand,
+		exportSamplesCommand,
+		exportTraceCommand,
 
 		statusCommand,
 		checkCommand,

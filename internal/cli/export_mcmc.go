@@ -10,10 +10,6 @@ import (
 	"credence/schema"
 )
 
-func init() {
-	commands = append(commands, exportConsensusCommand, exportTreesCommand, exportSamplesCommand, exportTraceCommand)
-}
-
 var exportConsensusCommand = &command{
 	name:    "export consensus",
 	summary: "Write the sampler's consensus tree as Newick",

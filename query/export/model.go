@@ -52,9 +52,7 @@ func LoadModel(ctx context.Context, q schema.Querier, s ModelSelection) (*Model,
 	}
 	if pair.reversed {
 		m.Target, m.Template = m.Template, m.Target
-		for k, match := range m.Matches {
-			m.Matches[k].Pair = align.Pair{I: match.J, J: match.I}
-		}
+		align.Transpose(m.Matches)
 	}
 	if m.template, err = schema.LoadChain(ctx, q, m.Template); err != nil {
 		return nil, err
