@@ -61,7 +61,7 @@ func Plan(ctx context.Context, db *schema.DB, group []Request) ([]Task, error) {
 	var tasks []Task
 	planned := map[unitKey]bool{}
 	for _, request := range group {
-		units, err := request.units(ctx, db)
+		units, err := request.Stage.Plan(ctx, db, request)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", request.Title(), err)
 		}
@@ -75,20 +75,6 @@ func Plan(ctx context.Context, db *schema.DB, group []Request) ([]Task, error) {
 		}
 	}
 	return tasks, nil
-}
-
-// units returns the stage's units. A listed pair's rows are graded against its
-// reference, which so is part of its input in every stage.
-func (r Request) units(ctx context.Context, db *schema.DB) ([]Unit, error) {
-	units, err := r.Stage.Plan(ctx, db, r)
-	if err != nil || r.Collection.Kind != schema.Pairs || r.Stage.Derived {
-		return units, err
-	}
-	references, err := schema.ImportedHashes(ctx, db, schema.Reference, r.Collection.ID)
-	for k, u := range units {
-		units[k].InputHash = schema.Hash(u.InputHash, references[u.Item])
-	}
-	return units, err
 }
 
 func (t *Task) state() State {

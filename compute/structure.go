@@ -69,6 +69,10 @@ func alignFamily(ctx context.Context, db *schema.DB, work *Work, family schema.C
 }
 
 func planStructurePairs(ctx context.Context, db *schema.DB, list schema.Collection) ([]Unit, error) {
+	references, err := schema.ImportedHashes(ctx, db, schema.Reference, list.ID) // a pair's rows are graded against its own
+	if err != nil {
+		return nil, err
+	}
 	type row struct {
 		target, template schema.Protein // without their residues, which only a unit that runs needs
 		cells            float64
@@ -80,9 +84,10 @@ func planStructurePairs(ctx context.Context, db *schema.DB, list schema.Collecti
 	    WHERE pair.collection_id = ? ORDER BY a.name, b.name`, list.ID)
 	units := make([]Unit, len(rows))
 	for k, r := range rows {
+		item := schema.PairItem(r.target.Name, r.template.Name)
 		units[k] = Unit{
-			Collection: list, Item: schema.PairItem(r.target.Name, r.template.Name),
-			InputHash: schema.Hash(r.target.Hash, r.template.Hash), Cost: r.cells,
+			Collection: list, Item: item,
+			InputHash: schema.Hash(r.target.Hash, r.template.Hash, references[item]), Cost: r.cells,
 			Run: func(ctx context.Context, work *Work) error {
 				return alignListedPair(ctx, db, work, r.target.ID, r.template.ID)
 			},
