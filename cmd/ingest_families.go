@@ -20,12 +20,14 @@ family's reference, unless you give --unaligned or --reference.
 With --reference, each family takes the alignment there that has its name. That
 may hold only some of the members, in any order.`,
 	examples: `credence ingest families orthogroups/
-credence ingest families sequences/ --reference curated/`,
+credence ingest families sequences/ --reference curated/
+credence ingest families RV11/ --set RV11`,
 	long: true,
 	define: func(flags *pflag.FlagSet) action {
 		var opts families.Options
 		flags.StringVar(&opts.Reference, "reference", "", "the file, folder or archive at `PATH` holds the reference alignments")
 		flags.BoolVar(&opts.Unaligned, "unaligned", false, "take only the sequences from an alignment, not a reference")
+		flags.StringVar(&opts.Set, "set", "", "put the families in the benchmark set `NAME`, for credence query benchmark --by set")
 		replace := defineReplaceFlag(flags)
 		return func(ctx context.Context, env *environment, paths []string) error {
 			if flags.Changed("reference") && opts.Reference == "" {

@@ -47,6 +47,7 @@ func TestLargeFamilyIsCountedByColumns(t *testing.T) {
 	w.run("ingest family large reference.fasta sequences.fasta")
 	w.run("ingest alignments large.sto --method other")
 	w.run("check")
+	w.requireContext()
 	answer := func(words ...string) string {
 		output, err := w.command("query --format tsv", words...).Output()
 		w.must(err)

@@ -156,7 +156,7 @@ func (w *multipleWriter) listPairs() error {
 			if err != nil {
 				return err
 			}
-			id, err := w.insertAlignment(a, grade.Summarise(a.A.Sequence, a.B.Sequence, a.Matches, reference))
+			id, err := w.insertAlignment(a, grade.Summarise(a.A.Sequence, a.B.Sequence, a.Matches, reference), reference)
 			if err != nil {
 				return err
 			}

@@ -144,7 +144,7 @@ func (w *OutputWriter) Add(a *Alignment) (int64, error) {
 		matches, graded = grade.Majority(a.Posteriors), a.Posteriors
 	}
 	summary := grade.Summarise(a.A.Sequence, a.B.Sequence, matches, reference)
-	id, err := w.insertAlignment(a, summary)
+	id, err := w.insertAlignment(a, summary, reference)
 	if err != nil {
 		return 0, err
 	}
@@ -167,11 +167,15 @@ func (w *OutputWriter) partners(a *Alignment) (grade.Partners, error) {
 	return w.reference.partners(w.tx, a.A, a.B)
 }
 
-func (w *OutputWriter) insertAlignment(a *Alignment, s grade.Summary) (int64, error) {
-	return w.tx.Insert(`
+func (w *OutputWriter) insertAlignment(a *Alignment, s grade.Summary, reference grade.Partners) (int64, error) {
+	id, err := w.tx.Insert(`
 		INSERT INTO alignment (output_id, a_id, b_id, matches, identical, correct, reference_pairs) VALUES (?, ?, ?, ?, ?, ?, ?)`,
 		w.ID, a.A.ID, a.B.ID, s.Matches, s.Identical,
 		sql.NullInt64{Int64: s.Correct, Valid: s.Graded}, sql.NullInt64{Int64: s.Wanted, Valid: s.Graded})
+	if err == nil {
+		w.tx.Batch("pair_blocks", "alignment_id, blocks, agreed").Add(id, jsonArray(a.blocks()), OrNull(a.agreed(reference)))
+	}
+	return id, err
 }
 
 // insertRow returns the id of a protein's new row. alignmentID is 0 in a multiple alignment.

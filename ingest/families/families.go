@@ -24,6 +24,7 @@ const batchResidues = 500_000
 type Options struct {
 	Reference string // a file, folder or archive with references, named as their families are
 	Unaligned bool   // gaps are ignored, as they are with Reference
+	Set       string // the benchmark set that the families join, or ""
 }
 
 // run is one command's loading of families.
@@ -143,6 +144,7 @@ func (r *run) storeFamily(tx *schema.Tx, in input) (ingest.Event, schema.Collect
 			return ingest.Event{Outcome: ingest.Unchanged, Noun: "family", Name: in.name}, stored, err
 		}
 	}
+	in.prepared.Set = r.Set
 	event, err := family.Store(tx, r.batch.Loader, in.prepared)
 	return event, in.prepared.Collection, err
 }

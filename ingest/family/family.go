@@ -24,6 +24,7 @@ type Member struct {
 	Sequence          string
 	Chain             protein.Chain // may be empty, if the member has only a sequence
 	States            string        // from a file; if empty they come from the coordinates
+	Accessibility     []float64     // from a file, for residues without coordinates; or nil
 }
 
 // Family is a family as it was read.
@@ -39,6 +40,8 @@ type Family struct {
 // Prepared is a family with all that is worked out before its transaction.
 type Prepared struct {
 	Collection schema.Collection
+	Set        string // the benchmark set that it joins; "" leaves it where it is
+	members    []Member
 	proteins   []*schema.NewProtein
 	rows       []string
 	core       [][]bool
@@ -49,7 +52,7 @@ func (f *Family) Prepare() (*Prepared, error) {
 	if n := len(f.Members); n < 2 || n > MaxMembers {
 		return nil, fmt.Errorf("a family has 2 to %d members, not %d", MaxMembers, n)
 	}
-	prepared := &Prepared{rows: f.Rows, core: f.Core}
+	prepared := &Prepared{members: f.Members, rows: f.Rows, core: f.Core}
 	parts := append([]string{f.ReferenceSource, strconv.FormatBool(f.Superposed)}, f.Rows...)
 	for _, core := range f.Core {
 		marks, _ := binary.Append(nil, binary.LittleEndian, core) // booleans have a fixed size

@@ -13,6 +13,20 @@ import (
 
 // Store writes a family and returns what became of it.
 func Store(tx *schema.Tx, l *ingest.Loader, prepared *Prepared) (ingest.Event, error) {
+	event, err := storeContent(tx, l, prepared)
+	if err != nil {
+		return event, err
+	}
+	// No result reads what follows, so a family that is otherwise unchanged takes it too.
+	for _, m := range prepared.members {
+		if err := tx.PutFileAccessibility(prepared.Collection.ID, m.Name, m.Accessibility); err != nil {
+			return event, err
+		}
+	}
+	return event, tx.PutSet(prepared.Collection.ID, prepared.Set)
+}
+
+func storeContent(tx *schema.Tx, l *ingest.Loader, prepared *Prepared) (ingest.Event, error) {
 	c := &prepared.Collection
 	event := ingest.Event{Outcome: ingest.Added, Noun: "family", Name: c.Name}
 	stored, err := schema.LookupCollection(tx.Context(), tx, c.Name)

@@ -65,7 +65,9 @@ func fromHomstrad(read homstrad.Family) *family.Family {
 		Source: schema.ByHOMSTRAD, ReferenceSource: schema.ByHOMSTRAD, Superposed: read.Frame == homstrad.Superposed,
 	}
 	for _, m := range read.Members {
-		f.Members = append(f.Members, family.Member{Name: m.Name, Description: m.Description, Sequence: m.Chain.Sequence(), Chain: m.Chain, States: m.States})
+		f.Members = append(f.Members, family.Member{
+			Name: m.Name, Description: m.Description, Sequence: m.Chain.Sequence(), Chain: m.Chain, States: m.States, Accessibility: m.Accessibility,
+		})
 		f.Rows = append(f.Rows, m.Row)
 	}
 	return f

@@ -16,6 +16,20 @@ SELECT c.name, c.description, c.class,
 FROM collection c
 WHERE c.kind = 'family';
 
+CREATE VIEW family_groups ( -- One row per family, with the groups that `--by` can put it in.
+  family,   -- Its name.
+  "set",    -- What `ingest families --set` named, or else the family's source.
+  class,    -- Structural class, as HOMSTRAD gives it.
+  identity, -- The band of its mean identity, as '20-30%', with the lower end included.
+  members   -- The band of its number of proteins, as '3-5'.
+) AS
+SELECT family, ifnull((SELECT s.name FROM collection c JOIN family_set s ON s.collection_id = c.id WHERE c.name = family), source), class,
+       CASE WHEN identity < 0.2 THEN '0-20%' WHEN identity < 0.3 THEN '20-30%' WHEN identity < 0.4 THEN '30-40%'
+            WHEN identity <= 1 THEN '40-100%' END,
+       CASE WHEN members = 2 THEN '2' WHEN members <= 5 THEN '3-5' WHEN members <= 20 THEN '6-20' WHEN members <= 100 THEN '21-100'
+            ELSE '101+' END
+FROM families;
+
 CREATE VIEW proteins ( -- One row per protein of a family or collection.
   collection,  -- Its family or collection.
   name,        -- Unique within the collection.

@@ -120,6 +120,38 @@ CROSS JOIN aligned_residue x ON x.row_id = n.a_row
 LEFT JOIN msa_cell y ON y.id = 1048576 * m.row_id + x.position
 WHERE y.id IS NOT NULL OR m.row_id IS NULL;
 
+CREATE VIEW ungapped_block ( -- Every stretch of matches without a gap, between two rows of an alignment. Always name both.
+  output_id,  -- As in `protein_pair`.
+  a_row,      -- As in `protein_pair`.
+  b_row,      -- As in `protein_pair`.
+  i_from,     -- Its first residue of a.
+  j_from,     -- Its first residue of b.
+  matches,    -- Its length.
+  gap_before, -- i_from if a gap comes before it, and otherwise NULL. An overhang is a gap.
+  gap_after   -- Its last residue of a if a gap follows, and otherwise NULL.
+) AS
+SELECT ra.output_id, ra.id, rb.id, k.value / (b.length + 1) % (a.length + 1), k.value % (b.length + 1), k.value / (b.length + 1) / (a.length + 1),
+       opening.i, closing.i
+FROM aligned_row ra
+CROSS JOIN aligned_row rb
+CROSS JOIN protein a ON a.id = ra.protein_id
+CROSS JOIN protein b ON b.id = rb.protein_id
+CROSS JOIN json_each(ifnull(
+  (SELECT blocks FROM alignment al CROSS JOIN pair_blocks ON alignment_id = al.id
+   WHERE al.output_id = ra.output_id AND al.a_id = a.id AND al.b_id = b.id),
+  -- A large family stores none. Along a block, i and j both rise with the number of the match.
+  (SELECT json_group_array((n * (a.length + 1) + i) * (b.length + 1) + j)
+   FROM (SELECT count(*) AS n, min(i) AS i, min(j) AS j
+         FROM (SELECT x.i, y.i AS j, row_number() OVER (ORDER BY x.i) AS k
+               FROM aligned_residue x CROSS JOIN msa_cell y ON y.id = 1048576 * rb.id + x.position WHERE x.row_id = ra.id)
+         GROUP BY i - k, j - k)))) k
+-- As joins these are worked out once for a block. As columns they would be for each of its residues.
+LEFT JOIN residue opening ON opening.protein_id = a.id
+  AND opening.i = nullif(k.value % ((a.length + 1) * (b.length + 1)), b.length + 2) / (b.length + 1)
+LEFT JOIN residue closing ON closing.protein_id = a.id
+  AND closing.i = nullif(k.value % ((a.length + 1) * (b.length + 1)) + (k.value / (b.length + 1) / (a.length + 1) - 1) * (b.length + 2),
+                         a.length * (b.length + 1) + b.length) / (b.length + 1);
+
 CREATE VIEW graded_posterior ( -- `pair_posterior` with names, beside the reference.
   output_id,     -- As in `named_alignment`.
   method,        -- As in `named_alignment`.

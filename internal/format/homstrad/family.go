@@ -52,6 +52,8 @@ type Member struct {
 	Row string
 	// States has a DSSP state per residue, or is empty if the family has no DSSP track.
 	States string
+	// Accessibility has each residue's relative accessibility, NaN where it is unknown. It is nil without such a track.
+	Accessibility []float64
 }
 
 // Error is why a family did not load.

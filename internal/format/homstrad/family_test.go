@@ -52,6 +52,9 @@ func describe(f homstrad.Family) string {
 		if m.States != "" {
 			word += ":" + m.States
 		}
+		if m.Accessibility != nil {
+			word += fmt.Sprintf("%.3f", m.Accessibility)
+		}
 		trace := m.Chain.Trace()
 		located := slices.IndexFunc(trace, protein.Located)
 		if located >= 0 {
@@ -176,6 +179,10 @@ var traits = []struct {
 		folder{"f/f.ali": ali("a", "MKLEPWHYFDMKLEPWHYFD"), "f/a.atm": chain("A", 1, "MKLEPWHYFDMKLEPWHY")},
 		`f separate a=MKLEPWHYFDMKLEPWHYFD@1?19?20 f/f.ali: 2 residues of "a" have no coordinates`,
 	},
+	{"accessibility", folder{"f/f.ali": ali("a", "MK-LV"), "f/f.tem": entries("DSSP", "a", "CC-CC") + entries("percentage accessibility", "a", "0a-?f")},
+		"f none a=MKLV:CCCC[0.035 0.735 NaN 1.000]"},
+	{"accessibility of too few residues", folder{"f/f.ali": ali("a", "MKL"), "f/f.tem": entries("DSSP", "a", "CCC") + entries("percentage accessibility", "a", "01")},
+		`f none a=MKL:CCC f/f.tem:4: the accessibility of "a" is not a digit or letter for each residue, so it is not read`},
 	{"no DSSP track", folder{"f/f.ali": ali("a", "MKL"), "f/f.tem": entries("sequence", "a", "MKL")}, "f none a=MKL f/f.tem: no track is named DSSP"},
 	{"no family", folder{"f/notes.txt": ""}, ".: no family here: each needs a .ali file"},
 }

@@ -2,6 +2,7 @@ package homstrad
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"credence/internal/align"
@@ -16,7 +17,7 @@ func (f *Family) readStates(file source.File) error {
 	if err != nil {
 		return err
 	}
-	if err := f.setStates(tem); err != nil {
+	if err := f.setTracks(tem, file.Path); err != nil {
 		return lines.InFile(file.Path, err)
 	}
 	if f.Members[0].States == "" {
@@ -25,9 +26,9 @@ func (f *Family) readStates(file source.File) error {
 	return nil
 }
 
-// setStates goes by residues and not by columns, so the annotation still holds
+// setTracks goes by residues and not by columns, so the annotation still holds
 // for a family that was realigned.
-func (f *Family) setStates(tem pir.File) error {
+func (f *Family) setTracks(tem pir.File, path string) error {
 	members := make(map[string]*Member, len(f.Members))
 	for i := range f.Members {
 		members[f.Members[i].Name] = &f.Members[i]
@@ -45,6 +46,9 @@ func (f *Family) setStates(tem pir.File) error {
 				return err
 			}
 			lastTrack = e.Line
+		case strings.EqualFold(e.Title, accessibilityTrack) && !m.setAccessibility(e):
+			f.Warnings = append(f.Warnings, fmt.Sprintf("%s:%d: the accessibility of %q is not a digit or letter for each residue, so it is not read",
+				path, e.Line, m.Name))
 		}
 	}
 	for _, m := range f.Members {
@@ -80,4 +84,31 @@ func (m *Member) setStates(track pir.Entry) error {
 	}
 	m.States = string(states)
 	return nil
+}
+
+// The track gives a side chain's accessibility in steps of 10%, as the digits 0 to 9, a, b and on.
+// Ours is of the whole residue and relative to a larger area, and averages 0.7 of the step's middle.
+const (
+	accessibilityTrack = "percentage accessibility"
+	accessibilityStep  = 0.07
+)
+
+// setAccessibility reports whether the track fits the member.
+func (m *Member) setAccessibility(track pir.Entry) bool {
+	var values []float64
+	for _, c := range strings.ToLower(ungapped.Replace(track.Text)) {
+		switch step := strings.IndexRune("0123456789abcdefghijklmnopqrstuvw", c); {
+		case step >= 0:
+			values = append(values, min(accessibilityStep*(float64(step)+0.5), 1))
+		case c == 'x' || c == '?':
+			values = append(values, math.NaN())
+		default:
+			return false
+		}
+	}
+	if len(values) != len(m.Chain.Residues) {
+		return false
+	}
+	m.Accessibility = values
+	return true
 }

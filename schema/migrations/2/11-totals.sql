@@ -25,6 +25,24 @@ CREATE TABLE core_total ( -- A multiple alignment against the core residues of i
   correct_columns INTEGER NOT NULL  -- Those whose core residues are all in one column.
 ) STRICT;
 
+CREATE TABLE pair_blocks ( -- An alignment of two proteins in brief, from which `pair_context` and `reference_pairs` are read quickly.
+  alignment_id INTEGER PRIMARY KEY REFERENCES alignment ON DELETE CASCADE, -- The pair of proteins.
+  blocks       TEXT NOT NULL, -- The stretches without a gap, as a JSON array. n matches from i and j on are (n × (length of a + 1) + i) × (length of b + 1) + j.
+  agreed       TEXT           -- Bit i % 6 of character i / 6, less 48, is 1 if the reference has residue i's match. NULL without a reference.
+) STRICT;
+
+INSERT INTO pair_blocks
+SELECT al.id,
+       (SELECT json_group_array((n * (a.length + 1) + i) * (b.length + 1) + j)
+        FROM (SELECT count(*) AS n, min(i) AS i, min(j) AS j
+              FROM (SELECT i, j, row_number() OVER (ORDER BY i) AS k FROM aligned_pair WHERE alignment_id = al.id)
+              GROUP BY i - k, j - k)),
+       iif(al.correct IS NULL, NULL,
+           (SELECT group_concat(char(48 + (SELECT total(in_reference << i % 6) FROM aligned_pair
+                                           WHERE alignment_id = al.id AND i BETWEEN 6 * r.i - 6 AND 6 * r.i - 1)), '')
+            FROM residue r WHERE r.protein_id = a.id AND r.i <= a.length / 6 + 1))
+FROM alignment al JOIN protein a ON a.id = al.a_id JOIN protein b ON b.id = al.b_id;
+
 INSERT INTO pair_total
 SELECT o.id, count(al.id), count(al.correct), ifnull(sum(iif(al.correct IS NULL, 0, al.matches)), 0),
        ifnull(sum(al.correct), 0), ifnull(sum(al.reference_pairs), 0)
