@@ -29,8 +29,8 @@ var queryCommand = &command{
 	help: `Alone, it lists the named questions, and NAME --help describes one. SQL comes as
 an argument, from a file or from stdin, and may have several statements and
 parameters such as :family. It changes nothing unless you give --write. The
-aggregates median, quantile, stdev, spearman, auroc, bootstrap and bootstrap_ece
-are added to SQLite's own.`,
+aggregates median, quantile, stdev, spearman, auroc, wilcoxon, bootstrap and
+bootstrap_ece are added to SQLite's own.`,
 	examples: `credence query calibration --method viterbi --bins 20
 credence query accuracy -o accuracy.tex --precision 3 --caption "Accuracy on HOMSTRAD"
 credence query "SELECT * FROM pair_fits WHERE family = :family AND t > :t" --family sh2 -p t=0.5
@@ -73,7 +73,7 @@ type queryFlags struct {
 
 func (f *queryFlags) run(ctx context.Context, env *environment, words []string) error {
 	options, err := f.output.options(env)
-	if err != nil {
+	if err != nil && !f.showSQL {
 		return err
 	}
 	args, err := f.args()
@@ -103,12 +103,18 @@ func (f *queryFlags) run(ctx context.Context, env *environment, words []string) 
 	for _, warning := range call.Warnings() {
 		env.warn("%s", warning)
 	}
-	if f.showSQL {
+	if f.showSQL && !call.HasGrouping() {
 		return env.writeText(ctx, f.output.path, call.SQL())
 	}
 
 	return env.withSession(ctx, f.write, func(session *query.Session) error {
-		return f.answer(ctx, env, session, call, options)
+		if !f.showSQL {
+			return f.answer(ctx, env, session, call, options)
+		}
+		if err := session.Resolve(ctx, call); err != nil {
+			return err
+		}
+		return env.writeText(ctx, f.output.path, call.SQL())
 	})
 }
 
@@ -137,6 +143,8 @@ func (f *queryFlags) answer(ctx context.Context, env *environment, session *quer
 	}
 	if err == nil && rows == 0 && call.Question.Name != "" {
 		env.warn("%s", session.WhyEmpty(ctx, call))
+	} else if err == nil && call.Question.Note != "" && options.Format == tabular.Plain {
+		env.say("%s", call.Question.Note)
 	}
 	return err
 }

@@ -19,12 +19,18 @@ func defineParamFlags(flags *pflag.FlagSet) func() (query.Args, error) {
 	params := flags.StringArrayP("param", "p", nil, "set a parameter as `NAME=VALUE`, or NAME:TYPE=VALUE; may be repeated")
 	method := flags.StringArray("method", nil, "short for --param method=`METHODS`")
 	family := flags.StringArray("family", nil, "short for --param family=`FAMILIES`")
-	bins := flags.String("bins", "", "short for --param bins=`N`")
+	single := map[string]*string{
+		"bins":     flags.String("bins", "", "short for --param bins=`N`"),
+		"baseline": flags.String("baseline", "", "short for --param baseline=`METHOD`"),
+		"measure":  flags.String("measure", "", "short for --param measure=`MEASURES`"),
+		"by":       flags.String("by", "", "short for --param by=`COLUMN`: set, class, identity, members, or a column of your own table"),
+	}
 	return func() (query.Args, error) {
 		args := query.Args{}
-		for name, value := range map[string]string{"method": strings.Join(*method, ","), "family": strings.Join(*family, ","), "bins": *bins} {
+		single["method"], single["family"] = new(strings.Join(*method, ",")), new(strings.Join(*family, ","))
+		for name, value := range single {
 			if flags.Changed(name) {
-				args[name] = value
+				args[name] = *value
 			}
 		}
 		for _, assignment := range *params {

@@ -32,15 +32,16 @@ func (a Args) Add(assignment string) error {
 
 // Call is a question with a value for each of its parameters.
 type Call struct {
-	Question *Question
-	values   map[string]tabular.Value
-	given    map[string][]string // what the user named, for declared text and list parameters
-	warnings []string
+	Question  *Question
+	values    map[string]tabular.Value
+	given     map[string][]string // what the user named, for declared text and list parameters
+	groupings map[string]string   // the SQL of those that a session has resolved
+	warnings  []string
 }
 
 // Bind checks args against the question's parameters and fills in the defaults.
 func (q *Question) Bind(args Args) (*Call, error) {
-	call := &Call{Question: q, values: map[string]tabular.Value{}, given: map[string][]string{}}
+	call := &Call{Question: q, values: map[string]tabular.Value{}, given: map[string][]string{}, groupings: map[string]string{}}
 	for _, key := range slices.Sorted(maps.Keys(args)) {
 		if err := call.set(key, args[key]); err != nil {
 			return nil, err
@@ -115,16 +116,26 @@ func (c *Call) Warnings() []string { return c.warnings }
 func (c *Call) Value(name string) tabular.Value { return c.values[name] }
 
 // SQL returns the question's SQL with the values written in place of the parameters.
-func (c *Call) SQL() string {
+func (c *Call) SQL() string { return c.spell(true) }
+
+// spell writes in the groupings, which cannot be bound, and if asked the other parameters too.
+func (c *Call) spell(values bool) string {
 	var b strings.Builder
 	for t := range tokens(c.Question.SQL) {
 		if t.kind == placeholder {
-			t.text = literal(c.values[t.text[1:]])
+			if p, _ := c.Question.Param(t.text[1:]); p.Type == Grouping {
+				t.text = cmp.Or(c.groupings[p.Name], noGrouping)
+			} else if values {
+				t.text = literal(c.values[p.Name])
+			}
 		}
 		b.WriteString(t.text)
 	}
 	return b.String()
 }
+
+// Named returns what the user gave for a text or list parameter, or nil.
+func (c *Call) Named(param string) []string { return c.given[param] }
 
 func literal(v tabular.Value) string {
 	text := v.String()

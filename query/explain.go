@@ -67,13 +67,16 @@ func (s *Session) explain(ctx context.Context, err error, statement string) erro
 
 // checkNames refuses a misspelt family or method, which would quietly drop out of the answer.
 func (s *Session) checkNames(ctx context.Context, call *Call) error {
-	for _, param := range []string{"family", "method"} {
+	for _, param := range []string{"family", "method", "baseline"} {
 		names := call.given[param]
-		if len(names) == 0 && s.picksStored(ctx, call, param) {
+		if len(names) == 0 && param != "baseline" && s.picksStored(ctx, call, param) {
 			names = []string{call.values[param].String()}
 		}
 		if len(names) == 0 {
 			continue
+		}
+		if param == "baseline" {
+			param = "method"
 		}
 		stored, err := s.StoredNames(ctx, param)
 		if err != nil {
@@ -96,6 +99,9 @@ func (s *Session) checkNames(ctx context.Context, call *Call) error {
 	return nil
 }
 
+// usersTables selects the names of the tables that are not credence's own.
+const usersTables = `SELECT name FROM user_table UNION SELECT name FROM pragma_table_list WHERE schema <> 'main' OR type = 'table' AND NOT strict`
+
 // picksStored reports whether SQL without an @param line says "family = :family", or the same of
 // the method, where only a stored name can match: it changes nothing and names no table of the user's.
 func (s *Session) picksStored(ctx context.Context, call *Call, param string) bool {
@@ -106,8 +112,7 @@ func (s *Session) picksStored(ctx context.Context, call *Call, param string) boo
 	if !regexp.MustCompile(`(?i)\b` + param + ` ?(=|IN ?\() ?[:@$]` + param + `\b`).MatchString(sql) {
 		return false
 	}
-	own, err := schema.Column[string](ctx, s.conn, `
-		SELECT name FROM user_table UNION SELECT name FROM pragma_table_list WHERE schema <> 'main' OR type = 'table' AND NOT strict`)
+	own, err := schema.Column[string](ctx, s.conn, usersTables)
 	return err == nil && len(statements(sql)) == 1 &&
 		!slices.ContainsFunc(own, func(table string) bool { return strings.Contains(strings.ToLower(sql), strings.ToLower(table)) })
 }

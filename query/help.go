@@ -47,7 +47,7 @@ func (q *Question) Help() string {
 func (p Param) terms() string {
 	var terms []string
 	if p.Type != Undeclared {
-		terms = append(terms, strings.TrimSpace(string(p.Type)+" "+p.Range))
+		terms = append(terms, strings.TrimSpace(string(p.Type)+" "+p.Range+strings.Join(p.Choices, "|")))
 	}
 	if p.Required {
 		terms = append(terms, "required")

@@ -17,6 +17,7 @@ import (
 type Type string
 
 // The types. A Boolean is bound as 0 or 1, and a List as a JSON array of strings.
+// A Grouping stands in the SQL for a table with the columns family and value.
 const (
 	Undeclared Type = ""
 	Text       Type = "text"
@@ -24,23 +25,25 @@ const (
 	Real       Type = "real"
 	Boolean    Type = "boolean"
 	List       Type = "list"
+	Grouping   Type = "grouping"
 )
 
-var types = []Type{Text, Integer, Real, Boolean, List}
+var types = []Type{Text, Integer, Real, Boolean, List, Grouping}
 
 // Param is a parameter of a question.
 type Param struct {
 	Name        string
 	Type        Type
-	Range       string // as "1..1000", either end optional; "" for none
-	Default     string // as a user would type it; "" for NULL
+	Choices     []string // all that a text or the items of a list may be; nil for anything
+	Range       string   // as "1..1000", either end optional; "" for none
+	Default     string   // as a user would type it; "" for NULL
 	Required    bool
 	Description string
 
 	low, high float64
 }
 
-var paramLine = regexp.MustCompile(`^(\w+)\s+(\w+)(?:\s+([-+.\de]*?\.\.[-+.\de]*))?(?:\s*=\s*(.*?)|\s+(required))?\s*(?::\s+(.*)|:)?$`)
+var paramLine = regexp.MustCompile(`^(\w+)\s+(\w+)(?:\s+([-+.\de]*?\.\.[-+.\de]*|\w+(?:\|\w+)+))?(?:\s*=\s*(.*?)|\s+(required))?\s*(?::\s+(.*)|:)?$`)
 
 // parseParam reads what follows "@param".
 func parseParam(line string) (Param, error) {
@@ -54,6 +57,9 @@ func parseParam(line string) (Param, error) {
 	}
 	if p.Default == "required" {
 		p.Default, p.Required = "", true
+	}
+	if strings.Contains(p.Range, "|") && (p.Type == Text || p.Type == List) {
+		p.Choices, p.Range = strings.Split(p.Range, "|"), ""
 	}
 	if p.Range != "" {
 		low, high, _ := strings.Cut(p.Range, "..")
@@ -73,7 +79,7 @@ func parseParam(line string) (Param, error) {
 
 func (t Type) check() error {
 	if !slices.Contains(types, t) {
-		return fmt.Errorf("no type is named %q; the types are text, integer, real, boolean and list", t)
+		return fmt.Errorf("no type is named %q; the types are text, integer, real, boolean, list and grouping", t)
 	}
 	return nil
 }
@@ -88,10 +94,14 @@ func parseBound(s string, side int) (float64, error) {
 // parse returns the value to bind for what a user typed.
 func (p Param) parse(s string) (tabular.Value, error) {
 	var v tabular.Value
+	if items := splitList(s); p.Choices != nil &&
+		(p.Type == Text && !slices.Contains(p.Choices, s) || slices.ContainsFunc(items, func(item string) bool { return !slices.Contains(p.Choices, item) })) {
+		return v, fmt.Errorf("parameter %s takes %s, not %q", p.Name, strings.Join(p.Choices, ", "), s)
+	}
 	switch trimmed := strings.TrimSpace(s); p.Type {
 	case Undeclared:
 		return infer(p.Name, s), nil
-	case Text:
+	case Text, Grouping:
 		return tabular.TextValue(s), nil
 	case List:
 		items := splitList(s)

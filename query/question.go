@@ -18,6 +18,7 @@ type Question struct {
 	Params      []Param
 	Columns     []Column
 	IfEmpty     string // what to run when there are no rows
+	Note        string // what a reader of the answer at a terminal must know
 	SQL         string // with each @include expanded
 }
 
@@ -161,6 +162,8 @@ func (p *parser) declare(keyword, rest string) error {
 		if !slices.ContainsFunc(q.Columns, func(c Column) bool { return c.Name == name }) {
 			q.Columns = append(q.Columns, Column{name, strings.TrimSpace(meaning)})
 		}
+	case "@note":
+		q.Note = cmp.Or(q.Note, rest)
 	case "@empty":
 		q.IfEmpty = cmp.Or(q.IfEmpty, rest)
 	}

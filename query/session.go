@@ -56,12 +56,15 @@ func (s *Session) Run(ctx context.Context, call *Call, show func(tabular.Table) 
 	if err := s.checkNames(ctx, call); err != nil {
 		return 0, err
 	}
+	if err := s.Resolve(ctx, call); err != nil {
+		return 0, err
+	}
 	args := make([]driver.NamedValue, 0, len(call.values))
 	for name, v := range call.values {
 		args = append(args, driver.NamedValue{Name: name, Value: toDriver(v)})
 	}
 	s.tablesRead = nil
-	all := statements(call.Question.SQL)
+	all := statements(call.spell(false))
 	for _, st := range all {
 		n, err := s.run(ctx, st.sql, args, show)
 		rows += n

@@ -1,13 +1,19 @@
 -- How much of the reference alignment each method finds, and how well it knows it.
 --
--- Figures are pooled over residue pairs. `forward` has no single alignment: its
--- matches are the residue pairs with a posterior above 1/2, and its Brier score
--- and ECE cover all those with at least 0.01. Each method is judged on all its
--- pairs; `compare` takes only those that the methods share, and gives intervals.
+-- Sensitivity, precision, Brier score and ECE are pooled over residue pairs, so a
+-- family weighs as the square of its members. The last two columns count every
+-- family the same, and may rank the methods differently. `forward` has no single
+-- alignment: its matches are the residue pairs with a posterior above 1/2, and its
+-- Brier score and ECE cover all those with at least 0.01. Each method is judged on
+-- all its pairs; `compare` takes only those that the methods share, and gives intervals.
 --
+-- @note sensitivity and precision are pooled over residue pairs, so large families weigh more; the family_ columns are means over families
+-- @column families: Families that have a reference. A pair list counts as one.
+-- @column family_sensitivity: The mean of each family's own sensitivity.
+-- @column family_precision: The mean of each family's own precision.
 -- @column pairs: Protein pairs that have a reference.
--- @column sensitivity: Share of the reference's matches that the method has.
--- @column precision: Share of the method's matches that the reference has.
+-- @column sensitivity: Share of the reference's matches that the method has, pooled.
+-- @column precision: Share of the method's matches that the reference has, pooled.
 -- @column brier: Mean of (posterior - correct)²; NULL without confidence.
 -- @column ece: Count-weighted mean gap between posterior and share correct over the bins; NULL without confidence.
 WITH
@@ -15,13 +21,17 @@ WITH
 ,
 -- @include pair-bins
 ,
-matched AS (
-  SELECT s.method, s.reference, sum(a.graded_pairs) AS pairs,
-         1.0 * sum(a.correct) / sum(a.reference_pairs) AS sensitivity,
-         1.0 * sum(a.correct) / sum(a.matches) AS precision
+by_family AS (
+  SELECT s.method, s.reference, sum(a.graded_pairs) AS pairs, total(a.correct) AS correct, sum(a.reference_pairs) AS wanted, sum(a.matches) AS matches
   FROM scope s
   CROSS JOIN pair_total a ON a.output_id = s.output_id
   WHERE a.graded_pairs > 0
+  GROUP BY 1, 2, s.family
+),
+matched AS (
+  SELECT method, reference, sum(pairs) AS pairs, sum(correct) / sum(wanted) AS sensitivity, sum(correct) / sum(matches) AS precision,
+         count(*) AS families, avg(correct / wanted) AS family_sensitivity, avg(correct / matches) AS family_precision
+  FROM by_family
   GROUP BY 1, 2
 ),
 scored AS (
@@ -35,7 +45,7 @@ calibrated AS (
   FROM pair_bins
   GROUP BY 1, 2
 )
-SELECT method, reference, pairs, sensitivity, precision, brier, ece
+SELECT method, reference, pairs, sensitivity, precision, brier, ece, families, family_sensitivity, family_precision
 FROM matched
 LEFT JOIN scored USING (method, reference)
 LEFT JOIN calibrated USING (method, reference)

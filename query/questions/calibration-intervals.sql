@@ -3,6 +3,7 @@
 -- Residues and pairs of one family are not independent, so families are resampled
 -- whole. A bin with fewer than five families has no interval.
 --
+-- @param merge boolean = false: Join neighbouring bins until each has enough predictions to draw.
 -- @column bin: Lower edge of the bin, one of 10.
 -- @column n: Predictions in the bin.
 -- @column mean_probability: Their mean probability.
@@ -15,10 +16,16 @@
 WITH
 -- @include outcomes
 ,
+merged AS MATERIALIZED (
+  SELECT dataset, reference, method, class, merge_bins(bin, n) AS lowest FROM outcomes WHERE bins = 10 AND :merge GROUP BY 1, 2, 3, 4
+),
 binned AS MATERIALIZED (
-  SELECT dataset, reference, method, class, bin / 10.0 AS bin, sum(n) AS n, sum(ppm_sum) / 1e6 / sum(n) AS mean_probability,
+  SELECT dataset, reference, method, class,
+         iif(:merge, (SELECT lowest ->> ('$.' || o.bin) FROM merged m
+                      WHERE (m.dataset, m.reference, m.method, m.class) = (o.dataset, o.reference, o.method, o.class)), o.bin) / 10.0 AS bin,
+         sum(n) AS n, sum(ppm_sum) / 1e6 / sum(n) AS mean_probability,
          1.0 * sum(correct) / sum(n) AS share_correct, bootstrap(cluster, correct, n) AS share
-  FROM outcomes
+  FROM outcomes o
   WHERE bins = 10
   GROUP BY 1, 2, 3, 4, 5
 )

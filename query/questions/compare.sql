@@ -1,12 +1,14 @@
--- Methods side by side on the pairs that all of them cover, with 95% intervals on their accuracy and differences.
+-- Methods against a baseline on the pairs that all of them cover, with 95% intervals, wins and losses, and a P-value.
 --
 -- Intervals are by bootstrap over families, or over the targets of a pair list,
 -- and need five. That of a difference resamples both methods together, so it can
--- exclude 0 where the methods' own intervals overlap.
+-- exclude 0 where the methods' own intervals overlap. Wins, ties, losses and the
+-- P-value are by family under either weighting.
 --
 -- @param baseline text: The method that the others are compared with. By default viterbi, or failing that the first by name.
--- @column dataset: The pair list, or `families` for all of those together.
--- @column measure: sensitivity, the share of the reference's matches that the method has, or precision, the share of its own that the reference has.
+-- @param measure list sensitivity|precision|sp|tc = sensitivity,precision: What to compare. sp and tc are those of `benchmark`, and only multiple alignments have them.
+-- @column dataset: The pair list, or `families` for all of those together, or the group that `by` puts them in.
+-- @column measure: sensitivity, the share of the reference's matches that the method has; precision, the share of its own that the reference has; sp or tc.
 -- @column weighting: pooled over residue pairs, or with every family counting the same.
 -- @column families: Independent groups that are resampled: families, or the targets of a pair list.
 -- @column pairs: Pairs of proteins that have a reference and that every method covers.
@@ -18,60 +20,85 @@
 -- @column difference: The value less the baseline's.
 -- @column difference_low: Lower end of its interval.
 -- @column difference_high: Upper end.
+-- @column wins: Families in which the method is better than the baseline.
+-- @column ties: Those in which they are equal.
+-- @column losses: Those in which it is worse.
+-- @column p_value: Of the two-sided Wilcoxon signed-rank test over families, not corrected for the number of methods. NULL if all are ties.
 -- @empty the methods, with the baseline among them, must share a pair that has a reference; choose some with --method
 WITH
 -- @include scope
 ,
+-- @include by
+,
 outputs AS MATERIALIZED (
-  SELECT s.*, c.id AS collection_id, c.kind, t.graded_pairs, t.correct, t.matches, t.reference_pairs,
+  SELECT s.*, iif(c.kind = 'family', ifnull(g.value, 'families'), s.family) AS dataset, c.id AS collection_id, c.kind,
+         t.graded_pairs, t.correct, t.matches, t.reference_pairs,
          -- Where every method has all of a family's reference, its totals serve.
          c.kind = 'family' AND min(t.graded_pairs) OVER (PARTITION BY c.id) =
            (SELECT pairs FROM output CROSS JOIN pair_total ON output_id = id WHERE method = 'reference' AND collection_id = c.id) AS whole
   FROM scope s
   CROSS JOIN collection c ON c.name = s.family
   CROSS JOIN pair_total t ON t.output_id = s.output_id
+  LEFT JOIN grouped g ON g.family = s.family
   WHERE t.graded_pairs > 0
 ),
+measures AS MATERIALIZED (SELECT value AS measure, min(key) AS place, value IN ('sp', 'tc') AS on_core FROM json_each(:measure) GROUP BY 1),
+-- A row is a whole family or one pair. `part` is the share of `out_of` for sensitivity and sp, and `other_part` for precision and tc.
 graded AS MATERIALIZED (
-  SELECT 'families' AS dataset, reference, method, family AS cluster, graded_pairs AS pairs, correct, matches, reference_pairs,
-         count(*) OVER (PARTITION BY collection_id) AS covered_by
+  SELECT false AS on_core, dataset, reference, method, family AS cluster, graded_pairs AS pairs,
+         correct AS part, reference_pairs AS out_of, correct AS other_part, matches AS other_out_of,
+         count(*) OVER (PARTITION BY dataset, collection_id) AS covered_by
   FROM outputs
-  WHERE whole
+  WHERE whole AND EXISTS (SELECT 1 FROM measures WHERE NOT on_core)
   UNION ALL
-  SELECT iif(o.kind = 'family', 'families', o.family), o.reference, o.method, iif(o.kind = 'family', o.family, p.a),
-         1, p.correct, p.matches, p.reference_pairs, count(*) OVER (PARTITION BY o.collection_id, p.a_id, p.b_id)
+  SELECT false, o.dataset, o.reference, o.method, iif(o.kind = 'family', o.family, p.a), 1,
+         p.correct, p.reference_pairs, p.correct, p.matches, count(*) OVER (PARTITION BY o.dataset, o.collection_id, p.a_id, p.b_id)
   FROM outputs o
   CROSS JOIN protein_pair p ON p.output_id = o.output_id
-  WHERE NOT o.whole AND p.graded
+  WHERE NOT o.whole AND p.graded AND EXISTS (SELECT 1 FROM measures WHERE NOT on_core)
+  UNION ALL
+  SELECT true, dataset, reference, method, family, graded_pairs,
+         t.correct, t.reference_pairs, t.correct_columns, t.columns, count(*) OVER (PARTITION BY dataset, collection_id)
+  FROM outputs CROSS JOIN core_total t USING (output_id)
+  WHERE t.reference_pairs > 0 AND EXISTS (SELECT 1 FROM measures WHERE on_core)
 ),
 entered AS MATERIALIZED (
-  SELECT dataset, reference, count(DISTINCT method) AS methods,
+  SELECT on_core, dataset, reference, count(DISTINCT method) AS methods,
          coalesce(:baseline, max(iif(method = 'viterbi', method, NULL)), min(method)) AS baseline
   FROM graded
-  GROUP BY 1, 2
+  GROUP BY 1, 2, 3
 ),
-owned AS (SELECT dataset, reference, method, sum(pairs) AS own_pairs FROM graded GROUP BY 1, 2, 3),
-measures (measure) AS (VALUES ('sensitivity'), ('precision')),
+owned AS (SELECT on_core, dataset, reference, method, sum(pairs) AS own_pairs FROM graded GROUP BY 1, 2, 3, 4),
 shared AS MATERIALIZED (
-  SELECT dataset, reference, measure, method, baseline, cluster, sum(pairs) AS pairs, sum(correct) AS correct,
-         sum(iif(measure = 'precision', matches, reference_pairs)) AS out_of
-  FROM graded JOIN entered USING (dataset, reference) CROSS JOIN measures
+  SELECT on_core, dataset, reference, method, cluster, baseline, sum(pairs) AS pairs,
+         total(part) AS part, sum(out_of) AS out_of, total(other_part) AS other_part, sum(other_out_of) AS other_out_of
+  FROM graded JOIN entered USING (on_core, dataset, reference)
   WHERE covered_by = methods
-  GROUP BY dataset, reference, measure, method, cluster
+  GROUP BY 1, 2, 3, 4, 5
+),
+paired AS (
+  SELECT on_core, dataset, reference, measure, place, m.method, m.baseline, cluster, m.pairs,
+         iif(measure IN ('precision', 'tc'), m.other_part, m.part) AS part,
+         iif(measure IN ('precision', 'tc'), m.other_out_of, m.out_of) AS out_of,
+         iif(m.method = m.baseline, NULL, iif(measure IN ('precision', 'tc'), b.other_part, b.part)) AS baseline_part,
+         iif(measure IN ('precision', 'tc'), b.other_out_of, b.out_of) AS baseline_out_of
+  FROM shared m
+  JOIN shared b USING (on_core, dataset, reference, cluster)
+  JOIN measures USING (on_core)
+  WHERE b.method = m.baseline
 ),
 resampled AS MATERIALIZED (
-  SELECT dataset, reference, measure, m.method, m.baseline, count(*) AS families, sum(m.pairs) AS pairs,
-         bootstrap(cluster, m.correct, m.out_of) AS own,
-         bootstrap(cluster, m.correct, m.out_of, b.correct, b.out_of) FILTER (WHERE m.method <> m.baseline) AS gain
-  FROM shared m
-  JOIN shared b USING (dataset, reference, measure, cluster)
-  WHERE b.method = m.baseline
-  GROUP BY 1, 2, 3, 4
+  SELECT on_core, dataset, reference, place, method, measure, baseline, count(*) AS families, sum(pairs) AS pairs,
+         bootstrap(cluster, part, out_of) AS own, bootstrap(cluster, part, out_of, baseline_part, baseline_out_of) AS gain,
+         sum(part / out_of > baseline_part / baseline_out_of) AS wins, sum(part / out_of = baseline_part / baseline_out_of) AS ties,
+         sum(part / out_of < baseline_part / baseline_out_of) AS losses, wilcoxon(part / out_of, baseline_part / baseline_out_of) AS p_value
+  FROM paired
+  GROUP BY 1, 2, 3, 4, 5
 ),
 weightings (weighting, value, prefix) AS (VALUES ('pooled', 'pooled', ''), ('family', 'mean', 'mean_'))
 SELECT dataset, reference, measure, weighting, method, families, pairs, own_pairs,
        1.0 * (own ->> value) AS value, 1.0 * (own ->> (prefix || 'low')) AS low, 1.0 * (own ->> (prefix || 'high')) AS high, baseline,
        1.0 * (gain ->> value) AS difference, 1.0 * (gain ->> (prefix || 'low')) AS difference_low,
-       1.0 * (gain ->> (prefix || 'high')) AS difference_high
-FROM resampled JOIN owned USING (dataset, reference, method) CROSS JOIN weightings
-ORDER BY dataset, reference, measure DESC, weighting DESC, method
+       1.0 * (gain ->> (prefix || 'high')) AS difference_high, wins, ties, losses, p_value
+FROM resampled JOIN owned USING (on_core, dataset, reference, method) CROSS JOIN weightings
+ORDER BY dataset = 'other', CAST(dataset AS REAL), dataset, reference, place, weighting DESC, method

@@ -12,19 +12,18 @@
 WITH
 -- @include clusters
 ,
-binned AS NOT MATERIALIZED (
-  SELECT * FROM clusters CROSS JOIN distance_tally USING (output_id) WHERE bin >= 0
-),
-pooled AS (
-  SELECT dataset, reference, method, count(DISTINCT cluster) AS families, sum(n) AS n, spearman(bin, milliangstroms) AS spearman
-  FROM binned GROUP BY 1, 2, 3
-),
+-- Subqueries read the distances in place, where GROUP BY would sort them.
 within AS MATERIALIZED (
-  SELECT dataset, reference, method, bootstrap(cluster, rho, 1) AS rho
-  FROM (SELECT dataset, reference, method, cluster, spearman(bin, milliangstroms) AS rho FROM binned GROUP BY 1, 2, 3, 4)
+  SELECT dataset, reference, method, count(*) AS families, sum(n) AS n, bootstrap(cluster, rho, 1) AS rho,
+         json_group_array(json(outputs)) AS outputs
+  FROM (SELECT *, (SELECT sum(n) FROM json_each(outputs) CROSS JOIN distance_tally ON output_id = value AND bin >= 0) AS n,
+               (SELECT spearman(bin, milliangstroms) FROM json_each(outputs) CROSS JOIN distance_tally ON output_id = value AND bin >= 0) AS rho
+        FROM (SELECT dataset, reference, method, cluster, json_group_array(output_id) AS outputs FROM clusters
+              WHERE EXISTS (SELECT 1 FROM distance_tally t WHERE t.output_id = clusters.output_id AND bin >= 0) GROUP BY 1, 2, 3, 4))
   GROUP BY 1, 2, 3
 )
-SELECT dataset, reference, method, families, n, spearman,
+SELECT dataset, reference, method, families, n,
+       (SELECT spearman(bin, milliangstroms) FROM json_tree(outputs) CROSS JOIN distance_tally ON output_id = atom AND bin >= 0) AS spearman,
        1.0 * (rho ->> 'mean') AS family_mean, 1.0 * (rho ->> 'mean_low') AS family_low, 1.0 * (rho ->> 'mean_high') AS family_high
-FROM pooled JOIN within USING (dataset, reference, method)
+FROM within
 ORDER BY 1, 2, 3

@@ -14,9 +14,9 @@ WITH
 -- @include scope
 SELECT s.method, s.reference, iif(t.bin < 0, NULL, 1.0 * (t.bin * :bins / t.bins) / :bins) AS bin,
        sum(t.n) AS n, sum(t.total) / 1e3 / sum(t.n) AS mean,
-       packed_quantile(t.milliangstroms, 0.25) / 1e3 AS q1,
-       packed_quantile(t.milliangstroms, 0.5) / 1e3 AS median,
-       packed_quantile(t.milliangstroms, 0.75) / 1e3 AS q3
+       (packed_quartiles(t.milliangstroms) ->> 0) / 1e3 AS q1,
+       (packed_quartiles(t.milliangstroms) ->> 1) / 1e3 AS median,
+       (packed_quartiles(t.milliangstroms) ->> 2) / 1e3 AS q3
 FROM distance_counts t
 CROSS JOIN scope s ON s.output_id = t.output_id
 WHERE t.output_id IN (SELECT output_id FROM scope WHERE :frame IS NULL OR family IN (SELECT name FROM collection WHERE frame = :frame))

@@ -28,8 +28,14 @@ scored AS MATERIALIZED (
   WHERE bins = 10
   GROUP BY 1, 2, 3, 4
 ),
-ranked AS (
-  SELECT dataset, reference, method, class, auroc(bin, correct, n) AS auroc FROM outcomes WHERE bins = 100 GROUP BY 1, 2, 3, 4
+series AS MATERIALIZED (
+  SELECT output_id, dataset, reference, method, min(output_id) OVER (PARTITION BY dataset, reference, method) AS series FROM clusters
+),
+-- @include fine-bins
+,
+ranked AS MATERIALIZED (
+  SELECT dataset, reference, method, class, auroc(bin, correct, n) AS auroc
+  FROM fine_bins t JOIN series s ON s.output_id = t.series GROUP BY 1, 2, 3, 4
 ),
 counted AS (
   SELECT dataset, reference, method, sum(graded_pairs) AS pairs FROM clusters CROSS JOIN pair_total USING (output_id) GROUP BY 1, 2, 3

@@ -17,15 +17,15 @@
 WITH
 -- @include scope
 ,
+series AS MATERIALIZED (SELECT output_id, method, reference, min(output_id) OVER (PARTITION BY method, reference) AS series FROM scope),
+-- @include fine-bins
+,
 binned AS (
-  SELECT s.method, s.reference, t.class, 'observed' AS basis, t.bin, sum(t.n) AS n, total(t.correct) AS correct
-  FROM prediction_tally t
-  CROSS JOIN scope s ON s.output_id = t.output_id
-  WHERE t.output_id IN (SELECT output_id FROM scope) AND t.bins = 100
-  GROUP BY 1, 2, 3, 5
+  SELECT s.method, s.reference, t.class, 'observed' AS basis, t.bin, t.n, t.correct
+  FROM fine_bins t JOIN series s ON s.output_id = t.series
   UNION ALL
   SELECT s.method, s.reference, 'match', 'expected', t.bin, sum(t.n), total(t.n * ifnull(step.ppm / 1e6, (t.bin + 0.5) / 100))
-  FROM scope s
+  FROM (SELECT * FROM scope WHERE output_id IN (SELECT output_id FROM ungraded_tally)) s
   CROSS JOIN output_calibration m ON m.output_id = s.output_id
   CROSS JOIN ungraded_tally t ON t.output_id = s.output_id
   LEFT JOIN calibration_step step ON step.map_id = m.map_id AND step.class = 'match' AND step.bin = t.bin

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -49,6 +50,7 @@ func (a *accumulator) WindowValue(*sqlite.FunctionContext) (driver.Value, error)
 func (a *accumulator) Final(*sqlite.FunctionContext) {}
 
 func numbers(args []driver.Value) (x []float64, err error) {
+	x = make([]float64, 0, len(args))
 	for _, v := range args {
 		if x, err = appendNumber(x, v); err != nil {
 			return nil, err
@@ -122,11 +124,13 @@ func newBootstrapECE() *accumulator {
 
 // predictions reads a score, how many predictions with it were right, and how many were made: one unless given.
 func predictions(args []driver.Value) (score, correct, n float64, err error) {
-	x, err := numbers(args)
-	if err != nil {
-		return 0, 0, 0, err
+	x := [3]float64{2: 1}
+	for k, v := range args {
+		if x[k], err = number(v); err != nil {
+			return 0, 0, 0, err
+		}
 	}
-	if x = append(x, 1); x[1] < 0 || x[1] > x[2] {
+	if x[1] < 0 || x[1] > x[2] {
 		return 0, 0, 0, fmt.Errorf("%v of %v cannot be correct", x[1], x[2])
 	}
 	return x[0], x[1], x[2], nil
@@ -148,6 +152,7 @@ func newAUROC() *accumulator {
 // newSpearman also takes for y the packed distances that share one x.
 func newSpearman() *accumulator {
 	var xs, ys []float64
+	var packed PackedPairs
 	return &accumulator{
 		usage: "spearman(x, y)", arguments: []int{2},
 		add: func(args []driver.Value) error {
@@ -155,17 +160,85 @@ func newSpearman() *accumulator {
 			if err != nil {
 				return err
 			}
-			if _, isPacked := args[1].([]byte); !isPacked {
+			if _, isPacked := args[1].([]byte); isPacked {
+				packed.Y, err = appendPacked(packed.Y, args[1])
+				packed.X, packed.Ends = append(packed.X, x), append(packed.Ends, len(packed.Y))
+			} else {
 				xs = append(xs, x)
 				ys, err = appendNumber(ys, args[1])
-				return err
 			}
-			packed, err := appendPacked(nil, args[1])
-			for _, y := range packed {
-				xs, ys = append(xs, x), append(ys, float64(y))
+			if xs != nil && packed.X != nil {
+				return errors.New("y must be numbers or blobs, not both")
 			}
 			return err
 		},
-		result: func() (driver.Value, error) { return Spearman(xs, ys), nil },
+		result: func() (driver.Value, error) {
+			if xs == nil {
+				return packed.Spearman(), nil
+			}
+			return Spearman(xs, ys), nil
+		},
+	}
+}
+
+func newWilcoxon() *accumulator {
+	var differences []float64
+	return &accumulator{
+		usage: "wilcoxon(x [, y])", arguments: []int{1, 2},
+		add: func(args []driver.Value) error {
+			x, err := numbers(args)
+			if x = append(x, 0, 0); err == nil && math.IsNaN(x[0]-x[1]) {
+				err = errors.New("two infinities have no difference")
+			}
+			differences = append(differences, x[0]-x[1])
+			return err
+		},
+		result: func() (driver.Value, error) { return Wilcoxon(differences), nil },
+	}
+}
+
+// newMergeBins gives a JSON object that has, for each bin, the lowest of those that [MergeBins] joins it with.
+func newMergeBins() *accumulator {
+	counts := map[float64]float64{}
+	return &accumulator{
+		usage: "merge_bins(bin, n)", arguments: []int{2},
+		add: func(args []driver.Value) error {
+			x, err := numbers(args)
+			if err == nil {
+				counts[x[0]] += x[1]
+			}
+			return err
+		},
+		result: func() (driver.Value, error) {
+			bins := slices.Sorted(maps.Keys(counts))
+			var sizes []float64
+			for _, bin := range bins {
+				sizes = append(sizes, counts[bin])
+			}
+			lowest := map[string]float64{}
+			for k, first := range MergeBins(sizes) {
+				lowest[fmt.Sprint(bins[k])] = bins[first]
+			}
+			text, err := json.Marshal(lowest)
+			return string(text), err
+		},
+	}
+}
+
+// newPackedQuartiles gives a JSON array, in half the time of three calls of packed_quantile.
+func newPackedQuartiles() *accumulator {
+	var values []int32
+	return &accumulator{
+		usage: "packed_quartiles(blob)", arguments: []int{1},
+		add: func(args []driver.Value) (err error) {
+			values, err = appendPacked(values, args[0])
+			return err
+		},
+		result: func() (driver.Value, error) {
+			if len(values) == 0 {
+				return nil, nil
+			}
+			return fmt.Sprintf("[%f,%f,%f]", quantileOf(values, 0.25), quantileOf(values, 0.5), quantileOf(values, 0.75)), nil
+		},
 	}
 }

@@ -1,12 +1,14 @@
 package sqlfunc
 
 import (
+	"iter"
 	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -92,28 +94,26 @@ func (c Clusters) Bootstrap(m Measure) (pooled, perCluster Estimate) {
 	for _, sums := range c {
 		width = max(width, len(sums))
 	}
-	data := mat.NewDense(n, 2*width, nil) // each row as it is, and then normalised
-	for k, name := range slices.Sorted(maps.Keys(c)) {
-		row := data.RawRowView(k)
+	// Each cluster's sums as they are and then normalised, four columns to a table.
+	tables := make([][][4]float64, (2*width+3)/4)
+	totals := make([]float64, 4*len(tables))
+	for _, name := range slices.Sorted(maps.Keys(c)) {
+		row := make([]float64, len(totals))
 		copy(row, c[name])
 		copy(row[width:], c[name])
-		m.Normalise(row[width:])
+		m.Normalise(row[width : 2*width])
+		floats.Add(totals, row)
+		for t := range tables {
+			tables[t] = append(tables[t], [4]float64(row[4*t:]))
+		}
 	}
-	counts, totals := mat.NewVecDense(n, slices.Repeat([]float64{1}, n)), mat.NewVecDense(2*width, nil)
-	byColumn := mat.DenseCopyOf(data.T()) // so that each total is one long dot product
-	measure := func() (float64, float64) {
-		totals.MulVec(byColumn, counts)
-		sums := totals.RawVector().Data
-		return m.Of(sums[:width]), m.Of(sums[width:])
-	}
+	measure := func() (float64, float64) { return m.Of(totals[:width]), m.Of(totals[width : 2*width]) }
 	pooled.Value, perCluster.Value = measure()
 
 	var replicates [2][]float64
-	random := rand.New(rand.NewPCG(seed, 0))
-	for drawn := counts.RawVector().Data; n >= MinClusters && len(replicates[0]) < Resamples; {
-		clear(drawn)
-		for range n {
-			drawn[random.IntN(n)]++
+	for draws := range resamples(n) {
+		for t, table := range tables {
+			sumDrawn((*[4]float64)(totals[4*t:]), table, draws)
 		}
 		a, b := measure()
 		replicates[0], replicates[1] = append(replicates[0], a), append(replicates[1], b)
@@ -121,6 +121,51 @@ func (c Clusters) Bootstrap(m Measure) (pooled, perCluster Estimate) {
 	pooled.Low, pooled.High = interval(replicates[0], n)
 	perCluster.Low, perCluster.High = interval(replicates[1], n)
 	return pooled, perCluster
+}
+
+// sumDrawn adds up the rows that the draws pick. A draw is a fraction of 2³².
+func sumDrawn(sums *[4]float64, rows [][4]float64, draws []uint32) {
+	var a, b, c, d float64
+	for _, draw := range draws {
+		row := &rows[uint64(draw)*uint64(len(rows))>>32]
+		a, b, c, d = a+row[0], b+row[1], c+row[2], d+row[3]
+	}
+	*sums = [4]float64{a, b, c, d}
+}
+
+// Every bootstrap uses the same random numbers, and a question may ask for a hundred. So the first 16 MB are kept.
+const keptDraws = 1 << 22
+
+var kept = struct {
+	sync.Mutex
+	source *rand.PCG
+	draws  []uint32
+}{source: rand.NewPCG(seed, 0)}
+
+func extend(draws []uint32, source *rand.PCG, length int) []uint32 {
+	for draws = slices.Grow(draws, max(length-len(draws), 0)); len(draws) < length; {
+		draws = append(draws, uint32(source.Uint64()>>32))
+	}
+	return draws
+}
+
+// resamples yields n draws for each replicate, if n clusters are enough for an interval.
+func resamples(n int) iter.Seq[[]uint32] {
+	if n < MinClusters {
+		return func(func([]uint32) bool) {}
+	}
+	if n*Resamples <= keptDraws {
+		kept.Lock()
+		defer kept.Unlock()
+		kept.draws = extend(kept.draws, kept.source, n*Resamples)
+		return slices.Chunk(kept.draws[:n*Resamples], n)
+	}
+	return func(yield func([]uint32) bool) {
+		source, draws := rand.NewPCG(seed, 0), make([]uint32, n)
+		for k := 0; k < Resamples && yield(extend(draws[:0], source, n)); {
+			k++
+		}
+	}
 }
 
 // interval is the expanded percentile interval of Hesterberg (2015). Resamples of n

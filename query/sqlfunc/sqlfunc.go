@@ -32,6 +32,7 @@ func init() {
 	register("stdev", 1, func(string) sqlite.AggregateFunction { return &standardDeviation{} })
 	for name, start := range map[string]func() *accumulator{
 		"bootstrap": newBootstrap, "bootstrap_ece": newBootstrapECE, "auroc": newAUROC, "spearman": newSpearman,
+		"wilcoxon": newWilcoxon, "merge_bins": newMergeBins, "packed_quartiles": newPackedQuartiles,
 	} {
 		register(name, -1, func(string) sqlite.AggregateFunction { return start() })
 	}
