@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"credence/compute"
 	"credence/compute/mcmc"
 	"credence/compute/mcmc/chains"
 	"credence/internal/model/subst"
@@ -23,18 +24,24 @@ most correct pairs: it is the more accurate of the two. A run that reaches
 
 A step realigns across every edge and proposes changes to the tree and rates.
 --steps runs a fixed number instead. An interrupted run resumes where it stopped.
-A finished one is extended if you ask for more steps or a lower disagreement.`,
+` + "`credence query convergence`" + ` shows how far it got, and --finish ends it there. A
+finished one is extended if you ask for more steps or a lower disagreement.`,
 	examples: `credence compute mcmc --family sh2,subt
 credence compute mcmc --all
+credence compute mcmc --finish
 credence compute mcmc --family sh2 --disagreement 0.01
 credence compute mcmc --family sh2 --steps 10000 --burn-in 1000 --thin 10 --tag fixed`,
 	long: true,
 	define: func(flags *pflag.FlagSet) action {
 		all := flags.Bool("all", false, "every family, and those added later")
+		finish := flags.Bool("finish", false, "end interrupted runs with the samples that they have; all, or those of --family or --tag")
 		protocol := defineProtocolFlags(flags)
 		model := defineModelFlag(flags, subst.Names()[0])
 		request := defineRequestFlags(flags).withFamilies(flags)
 		return func(ctx context.Context, env *environment, _ []string) (err error) {
+			if *finish {
+				return env.finishSampling(ctx, flags, request)
+			}
 			if *all == flags.Changed("family") {
 				return misuse("sampling is costly, so choose with either --family or --all")
 			}
@@ -55,6 +62,30 @@ credence compute mcmc --family sh2 --steps 10000 --burn-in 1000 --thin 10 --tag 
 			return env.request(ctx, request, spec)
 		}
 	},
+}
+
+func (env *environment) finishSampling(ctx context.Context, flags *pflag.FlagSet, request *requestFlags) error {
+	for _, name := range []string{"chains", "seed", "disagreement", "max-steps", "steps", "burn-in", "thin", "model", "replace", "shard"} {
+		if flags.Changed(name) {
+			return misuse("--finish keeps each run's own settings, so it does not go with --%s", name)
+		}
+	}
+	if err := request.check(); err != nil {
+		return err
+	}
+	return env.compute(ctx, request.run, false, func(tx *schema.Tx) (_ []compute.Request, err error) {
+		var tag *string
+		if flags.Changed("tag") {
+			tag = &request.tag
+		}
+		var families []schema.Collection
+		if request.families != nil {
+			if families, err = request.namedFamilies(tx); err != nil {
+				return nil, err
+			}
+		}
+		return mcmc.Finish(tx, tag, families)
+	})
 }
 
 // familiesToSample refuses a family past the limits before the request is remembered.

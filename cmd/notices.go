@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"credence/compute"
+	"credence/compute/mcmc"
 	"credence/internal/english"
 	"credence/query/tabular"
 	"credence/schema"
@@ -70,6 +70,8 @@ func describeGaps(gaps []compute.Gap, flag string) string {
 		what += " are incomplete"
 	case first.State == compute.Missing:
 		what += " are missing"
+	case first.State == compute.Interrupted && first.Stage == mcmc.Stage.Name:
+		return fmt.Sprintf("%s are unfinished; run `credence compute%s` to go on, or `credence compute mcmc --finish%[2]s` to use the samples so far", what, flag)
 	case first.State == compute.Interrupted:
 		what += " are unfinished"
 	default:
@@ -80,17 +82,8 @@ func describeGaps(gaps []compute.Gap, flag string) string {
 
 // someOf lists the first few different names, and counts the rest.
 func someOf(names []string) string {
-	const named = 4
 	slices.Sort(names)
-	names = slices.Compact(names)
-	if len(names) > named {
-		names = append(names[:named-1], english.Count(len(names)-named+1, "other"))
-	}
-	last := len(names) - 1
-	if last == 0 {
-		return tabular.Visible(names[0])
-	}
-	return tabular.Visible(strings.Join(names[:last], ", ") + " and " + names[last])
+	return tabular.Visible(english.List(slices.Compact(names), 4))
 }
 
 // storeGaps ends a command that changed the database, so that questions need not

@@ -24,10 +24,14 @@ var plotCommand = &command{
 	args:    "[FIGURE | QUESTION | SQL | FILE.sql]",
 	summary: "Draw a named figure, or any query, as SVG, PDF or PNG",
 	help: `Alone, it lists the named figures, and FIGURE --help gives one's parameters. Any
-other question or SQL is drawn as a scatter plot of its first two columns of
-numbers, or a histogram of its only one, unless --kind, --x or --y says otherwise.
-Type keeps its size in print at any --width; a wider figure has more panels abreast.`,
-	examples: `credence plot ss-calibration --bins 100 -o fig2.pdf
+other question or SQL is drawn as bars if it has a few rows that each start with a
+name, or else as a scatter plot of its first two columns of numbers or a histogram
+of its only one, unless --kind, --x or --y says otherwise. Type keeps its size in
+print at any --width; a wider figure has more panels abreast.`,
+	examples: `credence plot benchmark --by set -o fig1.pdf
+credence plot head-to-head --method mine --baseline mafft -o fig2.pdf
+credence plot "SELECT method, tc FROM msa_scores" --kind box -o tc.pdf
+credence plot ss-calibration --bins 100 -o classes.pdf
 credence plot traces --family sh2 -o traces.png
 credence plot posterior-matrix --family sh2 -p a=1shba -p b=1lkka -o matrix.svg
 credence plot "SELECT t FROM pair_fits WHERE NOT at_bound" -o times.svg
@@ -41,9 +45,11 @@ credence plot calibration --kind line --x bin --y n --colour method --log-y -o n
 		p.args = defineParamFlags(flags)
 		flags.StringVar(&p.xLabel, "xlabel", "", "`TEXT` under the x axis")
 		flags.StringVar(&p.yLabel, "ylabel", "", "`TEXT` beside the y axis")
-		flags.StringVar((*string)(&p.sketch.Style), "kind", "", "`KIND`: line, scatter or histogram")
+		flags.StringVar((*string)(&p.sketch.Style), "kind", "", "`KIND`: line, scatter, bar, box or histogram")
 		flags.StringVar(&p.sketch.X, "x", "", "the `COLUMN` for x")
 		flags.StringSliceVar(&p.sketch.Y, "y", nil, "the `COLUMNS` for y, separated by commas")
+		flags.StringVar(&p.sketch.Low, "low", "", "the `COLUMN` where error bars start (default Y_low, if there is one)")
+		flags.StringVar(&p.sketch.High, "high", "", "the `COLUMN` where they end (default Y_high)")
 		flags.StringSliceVar(&p.sketch.Colour, "colour", nil, "a series for each value of these `COLUMNS`")
 		flags.StringSliceVar(&p.sketch.Panel, "panel", nil, "a panel for each value of these `COLUMNS`")
 		flags.BoolVar(&p.sketch.LogX, "log-x", false, "make x logarithmic")
@@ -77,7 +83,7 @@ type plotFlags struct {
 }
 
 // sketchFlags make even a figure's name mean the question of that name.
-var sketchFlags = []string{"kind", "x", "y", "colour", "panel", "log-x", "log-y", "bars"}
+var sketchFlags = []string{"kind", "x", "y", "low", "high", "colour", "panel", "log-x", "log-y", "bars"}
 
 // check returns the format to write.
 func (p *plotFlags) check(env *environment) (chart.Format, error) {
@@ -86,9 +92,11 @@ func (p *plotFlags) check(env *environment) (chart.Format, error) {
 	case !slices.Contains(chart.Formats, format):
 		return "", misuse("a figure is written as svg, pdf or png, not %s", format)
 	case p.sketch.Style != "" && !slices.Contains(figure.Styles, p.sketch.Style):
-		return "", misuse("--kind takes line, scatter or histogram")
+		return "", misuse("--kind takes line, scatter, bar, box or histogram")
 	case p.sketch.Style == figure.Histogram && p.sketch.Y != nil:
 		return "", misuse("a histogram counts the values of --x, and has no --y")
+	case (p.sketch.Low == "") != (p.sketch.High == "") || p.sketch.Low != "" && len(p.sketch.Y) > 1:
+		return "", misuse("error bars need both --low and --high, and one --y")
 	case p.flags.Changed("bars") && (p.sketch.Bars < 1 || p.sketch.Bars > 1000):
 		return "", misuse("--bars must be from 1 to 1000")
 	}
@@ -155,7 +163,8 @@ func (p *plotFlags) choose(env *environment, word string) (*query.Call, func(tab
 	}
 	named, isNamed := figure.Find(word)
 	if isNamed = isNamed && !slices.ContainsFunc(sketchFlags, p.flags.Changed); isNamed {
-		word, args = named.Question, named.Args(args)
+		named, args = named.With(args)
+		word = named.Question
 	}
 	q, err := findQuestion(library, word)
 	if _, unknown := errors.AsType[misuseError](err); unknown {

@@ -30,9 +30,16 @@ var queryCommand = &command{
 an argument, from a file or from stdin, and may have several statements and
 parameters such as :family. It changes nothing unless you give --write. The
 aggregates median, quantile, stdev, spearman, auroc, wilcoxon, bootstrap and
-bootstrap_ece are added to SQLite's own.`,
+bootstrap_ece are added to SQLite's own.
+
+To grade an aligner, see benchmark (SP and TC) and compare (tests). In LaTeX, a
+table is laid out for a manuscript: plain headings, each value with its interval,
+the best in bold, and a size that fits. xlsx is for supplements.`,
 	examples: `credence query calibration --method viterbi --bins 20
-credence query accuracy -o accuracy.tex --precision 3 --caption "Accuracy on HOMSTRAD"
+credence query benchmark --by set -o table1.tex --caption 'Accuracy on \textsc{BAliBASE}' --label tab:accuracy
+credence query compare --measure sp,tc --baseline mafft -o table2.tex
+credence query family-scores -o supplement.xlsx
+credence query "SELECT ss, avg(found) AS recall FROM reference_pairs WHERE method = 'mafft' GROUP BY ss"
 credence query "SELECT * FROM pair_fits WHERE family = :family AND t > :t" --family sh2 -p t=0.5
 credence query "SELECT * FROM aligned_pairs" -o pairs.parquet
 credence query calibration --show-sql > mine.sql && credence query mine.sql`,
@@ -123,9 +130,10 @@ func (f *queryFlags) answer(ctx context.Context, env *environment, session *quer
 	shown := false
 	write := func(w io.Writer) (err error) {
 		series := tabular.Series{To: w, Options: options}
+		show := f.output.writer(&series, call)
 		rows, err = session.Run(ctx, call, func(t tabular.Table) error {
 			shown = true
-			return series.Write(t)
+			return show(t)
 		})
 		if err == nil && series.Written == 0 && f.output.path != "" {
 			return fmt.Errorf("the SQL ran but gave no table, so %s was not written", f.output.path)

@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"credence/query"
+	"credence/query/manuscript"
 	"credence/query/tabular"
 )
 
@@ -73,15 +75,22 @@ type tableFlags struct {
 	flags                        *pflag.FlagSet
 	path, format, caption, label string
 	precision                    int
+	width                        float64
+	asIs                         bool
+	paper                        manuscript.Options
 }
 
 func defineTableFlags(flags *pflag.FlagSet) *tableFlags {
 	f := &tableFlags{flags: flags}
 	flags.StringVarP(&f.path, "output", "o", "", "write to `FILE`, in the format of its extension")
 	flags.StringVar(&f.format, "format", "", "`FORMAT`: "+strings.Join(tabular.Formats, ", ")+" (default table)")
-	flags.IntVar(&f.precision, "precision", 0, "round to `N` decimals (default up to 4 in table, markdown and latex; exact in the others)")
-	flags.StringVar(&f.caption, "caption", "", "`TEXT` of a LaTeX table's caption")
+	flags.IntVar(&f.precision, "precision", 0, "round to `N` decimals (default 3 or 4 in table, markdown and latex; exact in the others)")
+	flags.StringVar(&f.caption, "caption", "", "a LaTeX table's caption, in `LATEX` of your own")
 	flags.StringVar(&f.label, "label", "", "`LABEL` of a LaTeX table")
+	flags.Float64Var(&f.width, "width", 0, "fit a LaTeX table into `MM` (default one column of two, or else the page)")
+	flags.StringSliceVar(&f.paper.Highest, "highest", nil, "in latex and markdown, also put the highest of these `COLUMNS` in bold")
+	flags.StringSliceVar(&f.paper.Lowest, "lowest", nil, "likewise the lowest of these `COLUMNS`")
+	flags.BoolVar(&f.asIs, "as-is", false, "in latex and markdown, print every column under its own name, and do not lay the table out")
 	return f
 }
 
@@ -103,10 +112,52 @@ func (f *tableFlags) options(env *environment) (o tabular.Options, err error) {
 	if err = cmp.Or(err, o.Check()); err != nil {
 		return o, misuseError{err}
 	}
-	if o.Format == tabular.Parquet && f.path == "" && isTerminal(env.stdout) {
-		return o, misuse("parquet is not for a terminal; name a file with -o")
+	if o.Format.IsBinary() && f.path == "" && isTerminal(env.stdout) {
+		return o, misuse("%s is not for a terminal; name a file with -o", o.Format)
 	}
+	switch laidOut := !f.asIs && (o.Format == tabular.LaTeX || o.Format == tabular.Markdown); {
+	case f.flags.Changed("width") && (f.asIs || o.Format != tabular.LaTeX):
+		return o, misuse("--width is for a LaTeX table, without --as-is")
+	case f.flags.Changed("width") && !(f.width >= 50 && f.width <= 500):
+		return o, misuse("--width must be from 50 to 500 mm")
+	case !laidOut && f.paper.Highest != nil || !laidOut && f.paper.Lowest != nil:
+		return o, misuse("--highest and --lowest are for latex and markdown, without --as-is")
+	}
+	f.paper.Precision = o.Precision
 	return o, nil
+}
+
+// writer returns what writes each result of a call. A table for a paper is laid out first.
+func (f *tableFlags) writer(series *tabular.Series, call *query.Call) func(tabular.Table) error {
+	q, format := call.Question, series.Options.Format
+	series.Options.Meanings = map[string]string{}
+	for _, c := range q.Columns {
+		series.Options.Meanings[c.Name] = c.Description
+	}
+	wanted := manuscript.Shapes(q.Name) || f.paper.Highest != nil || f.paper.Lowest != nil
+	if f.asIs || format != tabular.LaTeX && (format != tabular.Markdown || !wanted) {
+		return series.Write
+	}
+	return func(t tabular.Table) error {
+		answer, err := query.Read(call, t, manuscript.MaxRows)
+		if errors.Is(err, query.ErrTooLong) {
+			return fmt.Errorf("%w for a manuscript's table; write a supplement as xlsx, or give --as-is", err)
+		} else if err != nil {
+			return err
+		}
+		table, err := manuscript.Lay(answer, f.paper)
+		if err != nil {
+			return err
+		}
+		if series.Written++; format == tabular.Markdown {
+			return table.WriteMarkdown(series.To)
+		}
+		float := manuscript.Float{Caption: f.caption, Label: f.label, Width: f.width}
+		if f.label != "" {
+			float.Caption = cmp.Or(f.caption, tabular.EscapeLaTeX(q.Summary))
+		}
+		return table.WriteLaTeX(series.To, float)
+	}
 }
 
 // isTerminal takes a command's input or output.

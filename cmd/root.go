@@ -28,7 +28,8 @@ credence score mafft.afa --trim-columns 0.7 -o trimmed.afa
 credence demo
 credence ingest homstrad ~/data/homstrad
 credence compute pairwise
-credence query calibration`,
+credence query calibration
+credence query benchmark -o table1.tex`,
 }
 
 // commands lists every command in the order of the help, a group before its

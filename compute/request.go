@@ -93,6 +93,11 @@ func Remember(tx *schema.Tx, r Request, replace bool, attachments ...[]byte) err
 			return err
 		}
 	}
+	return Amend(tx, r)
+}
+
+// Amend stores a request whose settings the stage knows to go on from its stored results, which therefore stay.
+func Amend(tx *schema.Tx, r Request) error {
 	collection := schema.OrNull(r.Collection.ID)
 	err := tx.Exec(`DELETE FROM request WHERE stage = ?1 AND tag = ?2 AND (?3 IS NULL OR collection_id = ?3) AND ?4 IN ('', subject)`,
 		r.Stage.Name, r.Tag, collection, r.Subject)

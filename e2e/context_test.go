@@ -22,8 +22,10 @@ const plainContext = `
 	  CROSS JOIN proteins a ON a.collection = p.a_collection AND a.name = p.a
 	  CROSS JOIN proteins b ON b.collection = p.b_collection AND b.name = p.b
 	  CROSS JOIN residues r ON r.collection = p.a_collection AND r.protein = p.a AND r.i = p.i),
+	unsure AS MATERIALIZED (SELECT family, protein, i FROM msa_residues WHERE method = 'reference' AND NOT core),
 	recall AS (
-	  SELECT al.method, r.family, r.a, r.b, r.i, r.j, own.i IS NOT NULL, r.ss, r.accessibility, r.gap_distance, r.a_collection, r.b_collection
+	  SELECT al.method, r.family, r.a, r.b, r.i, r.j, own.i IS NOT NULL, r.ss, r.accessibility, r.gap_distance, r.a_collection, r.b_collection,
+	         (r.family, r.a, r.i) NOT IN unsure AND (r.family, r.b, r.j) NOT IN unsure
 	  FROM context r
 	  JOIN alignments al ON (al.family, al.a, al.b) = (r.family, r.a, r.b) AND al.method IN (SELECT method FROM output WHERE aligns)
 	  LEFT JOIN context own ON (own.method, own.family, own.a, own.b, own.i, own.j) = (al.method, r.family, r.a, r.b, r.i, r.j)

@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"fmt"
 	"math"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -78,5 +80,48 @@ func TestCookbook(t *testing.T) {
 				t.Errorf("want %v in\n%s", want, out)
 			}
 		})
+	}
+}
+
+func TestCookbookBenchmark(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("benchmark.sh", examples(t, "sh")[0])
+	w.write("paper.tex", examples(t, "latex")[0])
+	// Of 4 pairs in a family, mine has all, and mafft has 3 in every other family.
+	add := func(from, to int) {
+		for k := from; k < to; k++ {
+			right := fmt.Sprintf(">x%d\nWHEL-\n>y%[1]d\nWHELP\n", k)
+			w.write(fmt.Sprintf("references/f%d.afa", k), right)
+			w.write(fmt.Sprintf("mine/f%d.fasta", k), right)
+			w.write(fmt.Sprintf("mafft/f%d.fasta", k), []string{right, fmt.Sprintf(">x%d\nWHEL--\n>y%[1]d\nWHE-LP\n", k)}[k%2])
+		}
+	}
+	run := func(program string, args ...string) string {
+		cmd := exec.Command(program, args...)
+		cmd.Dir, cmd.Env = w.dir, append(os.Environ(), "CREDENCE_DB=")
+		output, err := cmd.CombinedOutput()
+		if err != nil {
+			t.Fatalf("%s: %v\n%s", program, err, output)
+		}
+		return string(output)
+	}
+	expect := func(text string, wanted ...string) {
+		t.Helper()
+		for _, want := range wanted {
+			if !strings.Contains(text, want) {
+				t.Errorf("want %q in\n%s", want, text)
+			}
+		}
+	}
+	add(0, 6)
+	run("sh", "benchmark.sh")
+	expect(run("cat", "table1.tex", "table2.tex"), "Means over 6 families", "0.875", "3/3/0 & 0.25")
+	add(6, 26)
+	expect(run("sh", "benchmark.sh"), "6 families unchanged, 20 families added")
+	expect(run("cat", "table1.tex", "table2.tex"), "Means over 26 families", `13/13/0 & 2$\times$10$^{-4}$`) // 2 in 2¹³
+	if _, err := exec.LookPath("pdflatex"); err == nil || os.Getenv("CI") == "true" {
+		if log := run("pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-draftmode", "paper.tex"); strings.Contains(log, "Overfull") {
+			t.Error(log)
+		}
 	}
 }

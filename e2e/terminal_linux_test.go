@@ -104,9 +104,9 @@ func TestShellInATerminal(t *testing.T) {
 
 	// Several lines, and completion of a table, a column, a command, a question and its parameters.
 	term.press("CREATE TEMP TABLE kept AS -- a comment\r", "...> ")
-	term.press("\tSELECT members * 111 FROM famil\t WHERE mean_l\t > 300;\r", "\n"+prompt)
+	term.press("\tSELECT members * 111 FROM famili\t WHERE mean_l\t > 300;\r", "\n"+prompt)
 	term.press(".mod\t cs\t\r", "\n"+prompt)
-	term.press("famil\t fam\tzf\t\r", "zf-C2H2,7,", prompt)
+	term.press("famili\t fam\tzf\t\r", "zf-C2H2,7,", prompt)
 	term.press(" FROM pair_fits;"+home+"SELECT log_l\t\r", "\nlog_likelihood\r\n", prompt)
 	term.press("SELECT * FROM kpt;\r", `did you mean "kept"?`, prompt)
 

@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -62,7 +63,17 @@ func (q *Question) Bind(args Args) (*Call, error) {
 			return nil, err
 		}
 	}
-	return call, nil
+	return call, call.includeBaseline()
+}
+
+// includeBaseline adds the baseline to a list of methods that leaves it out.
+func (c *Call) includeBaseline() (err error) {
+	methods, baseline := c.given["method"], c.given["baseline"]
+	if p, _ := c.Question.Param("method"); p.Type == List && methods != nil && len(baseline) == 1 && !slices.Contains(methods, baseline[0]) {
+		list, _ := json.Marshal(slices.Concat(baseline, methods)) // strings always can be
+		c.values["method"], err = p.parse(string(list))
+	}
+	return err
 }
 
 func (c *Call) set(key, text string) error {

@@ -80,7 +80,7 @@ func (s *Session) Columns(ctx context.Context, sql string) ([]string, error) {
 // storedNames lists, by parameter, the names that it can take.
 var storedNames = map[string]string{
 	"family": `SELECT name FROM collection ORDER BY name`,
-	"method": `SELECT DISTINCT method FROM output ORDER BY method`,
+	"method": `SELECT DISTINCT method FROM output UNION SELECT method FROM mcmc_unfinished UNION SELECT 'bayesian' || substr(method, 4) FROM mcmc_unfinished`,
 }
 
 // StoredNames returns what the database holds for a family or method

@@ -40,5 +40,7 @@ var computedKinds = map[string]tabular.Kind{
 	"aa": tabular.Text, "ss3": tabular.Text, "burial": tabular.Text, "source": tabular.Text,
 	"j": tabular.Integer, "in_reference": tabular.Integer, "matches": tabular.Integer, "correct": tabular.Integer,
 	"reference_pairs": tabular.Integer, "used": tabular.Integer, "has_coordinates": tabular.Integer,
-	"members": tabular.Integer, "seed": tabular.Integer, "found": tabular.Integer, "gap_distance": tabular.Integer,
+	"members": tabular.Integer, "seed": tabular.Integer, "found": tabular.Integer,
+	"chains": tabular.Integer, "steps": tabular.Integer, "burn_in": tabular.Integer, "samples": tabular.Integer,
+	"set": tabular.Text, "core": tabular.Integer, "gap_distance": tabular.Integer,
 }

@@ -34,7 +34,7 @@ var types = []Type{Text, Integer, Real, Boolean, List, Grouping}
 type Param struct {
 	Name        string
 	Type        Type
-	Choices     []string // all that a text or the items of a list may be; nil for anything
+	Choices     []string // all that a text or the items of a list may be, in either case; nil for anything
 	Range       string   // as "1..1000", either end optional; "" for none
 	Default     string   // as a user would type it; "" for NULL
 	Required    bool
@@ -59,7 +59,7 @@ func parseParam(line string) (Param, error) {
 		p.Default, p.Required = "", true
 	}
 	if strings.Contains(p.Range, "|") && (p.Type == Text || p.Type == List) {
-		p.Choices, p.Range = strings.Split(p.Range, "|"), ""
+		p.Choices, p.Range = strings.Split(strings.ToLower(p.Range), "|"), ""
 	}
 	if p.Range != "" {
 		low, high, _ := strings.Cut(p.Range, "..")
@@ -94,9 +94,11 @@ func parseBound(s string, side int) (float64, error) {
 // parse returns the value to bind for what a user typed.
 func (p Param) parse(s string) (tabular.Value, error) {
 	var v tabular.Value
-	if items := splitList(s); p.Choices != nil &&
-		(p.Type == Text && !slices.Contains(p.Choices, s) || slices.ContainsFunc(items, func(item string) bool { return !slices.Contains(p.Choices, item) })) {
-		return v, fmt.Errorf("parameter %s takes %s, not %q", p.Name, strings.Join(p.Choices, ", "), s)
+	if p.Choices != nil {
+		s = strings.ToLower(s)
+		if p.Type == Text && !slices.Contains(p.Choices, s) || slices.ContainsFunc(splitList(s), func(item string) bool { return !slices.Contains(p.Choices, item) }) {
+			return v, fmt.Errorf("parameter %s takes %s, not %q", p.Name, strings.Join(p.Choices, ", "), s)
+		}
 	}
 	switch trimmed := strings.TrimSpace(s); p.Type {
 	case Undeclared:

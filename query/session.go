@@ -5,6 +5,7 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -33,7 +34,9 @@ func NewSession(ctx context.Context, db *sql.DB, writable bool) (*Session, error
 		return nil, schema.Explain(err)
 	}
 	s := &Session{conn: conn, writable: writable}
-	if err := s.authorise(s.authorizer); err != nil {
+	// With SQLite's 2 MB of cache, look-ups in the order of a GROUP BY would each read the file.
+	_, err = conn.ExecContext(ctx, "PRAGMA cache_size = -16000")
+	if err := cmp.Or(err, s.authorise(s.authorizer)); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
 	return s, nil

@@ -26,8 +26,8 @@ func (s *Shell) format() *tabular.Format {
 // are added to it, each whole or not at all.
 func (s *Shell) show(t tabular.Table) error {
 	if s.file == nil {
-		if s.options.Format == tabular.Parquet {
-			return errors.New("parquet needs a file; name one with .output")
+		if s.options.Format.IsBinary() {
+			return errors.New(string(s.options.Format) + " needs a file; name one with .output")
 		}
 		return tabular.Write(s.Stdout, t, s.options)
 	}

@@ -67,15 +67,11 @@ func (s *sampling) sample(ctx context.Context) error {
 		shown = max(shown, s.run.Progress())
 		s.work.Progress(shown)
 		if stopped := ctx.Err(); stopped != nil || time.Now().After(due) {
-			var began time.Time
-			err := s.work.Checkpoint(steady, func(tx *schema.Tx, result *schema.Result) error {
-				began = time.Now()
-				return s.save(tx, result)
-			})
+			took, err := s.save(steady, stopped != nil)
 			if err = cmp.Or(err, stopped); err != nil {
 				return err
 			}
-			due = time.Now().Add(max(checkpointEvery, workPerCheckpoint*time.Since(began)))
+			due = time.Now().Add(max(checkpointEvery, workPerCheckpoint*took))
 		}
 	}
 }
@@ -86,17 +82,32 @@ func (s *sampling) onCores(steady context.Context, n int, part func(int)) error 
 	return err
 }
 
-func (s *sampling) save(tx *schema.Tx, result *schema.Result) error {
-	for _, m := range s.members {
-		if err := tx.Depend(result.ID, m.ID); err != nil {
-			return err
-		}
+// save stores the unfinished run with its diagnostics, and returns the time that this took, less any wait for a turn.
+func (s *sampling) save(steady context.Context, stopping bool) (took time.Duration, err error) {
+	var interim *chains.Interim
+	err = s.onCores(steady, 1, func(int) {
+		began := time.Now()
+		interim = s.run.Judge(stopping)
+		took = time.Since(began)
+	})
+	if err != nil {
+		return 0, err
 	}
-	return s.putCheckpoint(tx, result, false)
+	var began time.Time
+	err = s.work.Checkpoint(steady, func(tx *schema.Tx, result *schema.Result) error {
+		began = time.Now()
+		for _, m := range s.members {
+			if err := tx.Depend(result.ID, m.ID); err != nil {
+				return err
+			}
+		}
+		return s.putCheckpoint(tx, result, false, interim)
+	})
+	return took + time.Since(began), err
 }
 
-func (s *sampling) putCheckpoint(tx *schema.Tx, result *schema.Result, final bool) error {
-	checkpoint, err := s.run.Checkpoint()
+func (s *sampling) putCheckpoint(tx *schema.Tx, result *schema.Result, final bool, interim *chains.Interim) error {
+	checkpoint, err := s.run.Checkpoint(interim)
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,7 @@ func (s *sampling) write(tx *schema.Tx, result *schema.Result) error {
 			return err
 		}
 	}
-	return s.putCheckpoint(tx, result, true)
+	return s.putCheckpoint(tx, result, true, nil)
 }
 
 func (s *sampling) spell(columns []ensemble.Column) *schema.MSA {

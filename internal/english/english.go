@@ -22,3 +22,15 @@ func Count(n int, noun string) string {
 	}
 	return message.NewPrinter(language.English).Sprintf("%d %s", n, noun)
 }
+
+// List joins at most so many names, as "a, b and c". Of more, it counts the last: "a, b and 7 others".
+func List(names []string, most int) string {
+	if len(names) > most {
+		names = append(names[:most-1:most-1], Count(len(names)-most+1, "other"))
+	}
+	last := len(names) - 1
+	if last < 1 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:last], ", ") + " and " + names[last]
+}

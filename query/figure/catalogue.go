@@ -15,21 +15,37 @@ type Figure struct {
 	Question      string
 	args          query.Args // in place of the question's defaults
 	mapping       Mapping
+	grouped       *Mapping // in its place, if the families are split by a grouping
 	binWidth      func(*query.Call) float64
 }
 
-// Args returns the figure's parameters, overridden by the user's.
-func (f Figure) Args(user query.Args) query.Args {
+// With returns the figure and its parameters, overridden by the user's. Bins that the user chose are drawn as they are.
+func (f Figure) With(user query.Args) (Figure, query.Args) {
 	args := query.Args{}
 	maps.Copy(args, f.args)
 	maps.Copy(args, user)
-	return args
+	if user["bins"] != "" {
+		f.mapping.Count = ""
+	}
+	if user["by"] != "" && f.grouped != nil {
+		f.mapping = *f.grouped
+	}
+	return f, args
 }
 
-// Chart draws the rows that a call of the figure's question gave.
+// Chart draws the rows that a call of the figure's question gave, with the methods in the order that it names them.
 func (f Figure) Chart(call *query.Call, t tabular.Table) (*chart.Chart, error) {
 	if f.binWidth != nil {
 		f.mapping.BinWidth = f.binWidth(call)
+	}
+	if k := slices.Index(t.Columns, "method"); k >= 0 && len(call.Named("method")) > 1 {
+		answer, err := query.Read(call, t, MaxPoints)
+		if err != nil {
+			return nil, err
+		}
+		place := func(row []tabular.Value) int { return slices.Index(call.Named("method"), row[k].Text) }
+		slices.SortStableFunc(answer.Rows, func(a, b []tabular.Value) int { return place(a) - place(b) })
+		t = answer.Table()
 	}
 	c, _, err := f.mapping.Chart(t) // what it skips, such as a method without confidence, has no place in the figure
 	return c, err
@@ -63,7 +79,7 @@ var (
 func reliability(x string, panel ...string) Mapping {
 	return Mapping{
 		Frame: chart.Chart{X: unit(x), Y: unit("Share correct"), Diagonal: true},
-		X:     "mean_probability", Y: only("share_correct"), Colour: byClass, Order: classes, Panel: panel,
+		X:     "mean_probability", Y: only("share_correct"), Colour: byClass, Order: classes, Panel: panel, Count: "n",
 	}
 }
 
@@ -74,31 +90,85 @@ func rivals(x, xLabel, yLabel string, panel ...string) Mapping {
 	return Mapping{Frame: frame, Kind: chart.Scatter, X: x, Y: only("tm_score"), Panel: panel, Untitled: true}
 }
 
+func withInterval(column, label string) Measure {
+	return Measure{Column: column, Label: label, Low: column + "_low", High: column + "_high"}
+}
+
+// byScore has a place along x for each score, and a colour for each method.
+func byScore(kind chart.Kind, label string, scores ...Measure) Mapping {
+	return Mapping{
+		Frame: chart.Chart{Y: unit(label)}, Kind: kind, Y: scores, Spread: AlongX,
+		Colour: []string{"method"}, Panel: []string{"reference"}, Untitled: true,
+	}
+}
+
+// byGroup has a place for each group of families, and a panel for each score.
+func byGroup(kind chart.Kind, label string, scores ...Measure) *Mapping {
+	return &Mapping{
+		Frame: chart.Chart{Y: unit(label), Wide: true}, Kind: kind, X: "dataset", Named: true, Y: scores, Spread: ByPanel, Colour: byMethod,
+	}
+}
+
+var (
+	meanScores = []Measure{withInterval("sp", "SP"), withInterval("tc", "TC"), withInterval("precision", "Precision")}
+	ownScores  = []Measure{{Column: "sp", Label: "SP"}, {Column: "tc", Label: "TC"}, {Column: "precision", Label: "Precision"}}
+	fineBins   = query.Args{"bins": "25"} // which are merged as far as the data need
+)
+
 // All lists the named figures.
 var All = []Figure{
 	{
+		Name: "benchmark", Summary: "Bars of each method's mean SP, TC and precision, with 95% intervals", Question: "benchmark",
+		mapping: byScore(chart.Bars, "Mean over families", meanScores...), grouped: byGroup(chart.Bars, "Mean over families", meanScores[:2]...),
+	},
+	{
+		Name: "family-scores", Summary: "Box plots of each method's SP, TC and precision in the families", Question: "family-scores",
+		mapping: byScore(chart.Boxes, "Score of a family", ownScores...), grouped: byGroup(chart.Boxes, "Score of a family", ownScores[:2]...),
+	},
+	{
+		Name: "head-to-head", Summary: "Each method's score against a baseline's, a point for each family", Question: "head-to-head",
+		mapping: Mapping{
+			Frame: chart.Chart{X: unit("{measure} of {baseline}"), Y: unit("{measure} of {method}"), Diagonal: true, Sides: true},
+			Kind:  chart.Scatter, X: "baseline_value", Y: only("value"), Panel: []string{"method", "dataset", "reference"}, Untitled: true,
+		},
+	},
+	{
+		Name: "compare", Summary: "Each method's mean difference from a baseline, with 95% intervals", Question: "compare",
+		mapping: Mapping{
+			Frame: chart.Chart{Y: chart.Axis{Label: "Difference from {baseline}", Guides: []float64{0}}},
+			Kind:  chart.Scatter, X: "method", Named: true, Y: []Measure{withInterval("difference", "")}, Where: map[string]string{"weighting": "family"},
+			Colour: []string{"measure"}, Panel: []string{"dataset", "reference"}, Untitled: true,
+		},
+	},
+	{
+		Name: "accuracy", Summary: "Bars of each method's sensitivity and precision, by family and pooled", Question: "accuracy",
+		mapping: byScore(chart.Bars, "Share of residue pairs",
+			Measure{Column: "family_sensitivity", Label: "Sensitivity,\nby family"}, Measure{Column: "family_precision", Label: "Precision,\nby family"},
+			Measure{Column: "sensitivity", Label: "Sensitivity,\npooled"}, Measure{Column: "precision", Label: "Precision,\npooled"}),
+	},
+	{
 		Name: "calibration", Summary: "Share of matches in the reference against their posterior, with 95% intervals",
-		Question: "calibration-intervals", args: query.Args{"class": "match"},
+		Question: "calibration-intervals", args: query.Args{"class": "match", "merge": "true"},
 		mapping: Mapping{
 			Frame: chart.Chart{X: posterior, Y: unit("Share correct"), Diagonal: true},
-			X:     "mean_probability", Y: only("share_correct"), Low: "low", High: "high",
+			X:     "mean_probability", Y: []Measure{{Column: "share_correct", Low: "low", High: "high"}},
 			Colour: []string{"method", "class"}, Order: viterbi, Panel: []string{"dataset", "reference"}, Untitled: true,
 		},
 	},
 	{
 		Name: "ss-calibration", Summary: "Share of correct class predictions against their probability (Miklós 2008, Figs. 2 to 4)",
-		Question: "ss-calibration", mapping: reliability(posterior.Label, byMethod...),
+		Question: "ss-calibration", args: fineBins, mapping: reliability(posterior.Label, byMethod...),
 	},
 	{
 		Name: "most-probable-class", Summary: "The same for each residue's most probable class only (Miklós 2008, Discussion)",
-		Question: "most-probable-class", mapping: reliability(posterior.Label, byMethod...),
+		Question: "most-probable-class", args: fineBins, mapping: reliability(posterior.Label, byMethod...),
 	},
 	{
 		Name: "distances", Summary: "Mean and quartiles of the distance of aligned residues against their posterior (Miklós 2008, Figs. 5 and 6)",
 		Question: "distances", binWidth: equalBins,
 		mapping: Mapping{
 			Frame: chart.Chart{X: posterior, Y: chart.Axis{Label: "Cα distance (Å)", FromZero: true}},
-			Kind:  chart.Scatter, X: "bin", Y: only("mean"), Low: "q1", High: "q3", Colour: byMethod, Order: viterbi, Dodge: true,
+			Kind:  chart.Scatter, X: "bin", Y: []Measure{{Column: "mean", Low: "q1", High: "q3"}}, Count: "n", Colour: byMethod, Order: viterbi, Dodge: true,
 		},
 	},
 	{
@@ -106,8 +176,8 @@ var All = []Figure{
 		Question: "sensitivity", binWidth: equalBins,
 		mapping: Mapping{
 			Frame: chart.Chart{X: posterior, Y: unit("Share of the class's residues")},
-			X:     "bin", Colour: byClass, Order: classes, Panel: byMethod, Spread: ByPanel,
-			Y: []Measure{{"sensitivity", "sensitivity in bin"}, {"cumulative_sensitivity", "in bin or above"}, {"recall", "recall, bin or above"}},
+			X:     "bin", Colour: byClass, Order: classes, Panel: byMethod, Spread: ByPanel, Count: "n",
+			Y: []Measure{{Column: "sensitivity", Label: "sensitivity in bin"}, {Column: "cumulative_sensitivity", Label: "in bin or above"}, {Column: "recall", Label: "recall, bin or above"}},
 		},
 	},
 	{
@@ -116,7 +186,7 @@ var All = []Figure{
 		mapping: Mapping{
 			Frame: chart.Chart{X: posterior, Y: chart.Axis{Label: "Predictions", Log: true}},
 			X:     "bin", Colour: byClass, Order: classes, Panel: byMethod, Spread: ByDash,
-			Y: []Measure{{"true_positives", "true positives"}, {"false_positives", "false positives"}},
+			Y: []Measure{{Column: "true_positives", Label: "true positives"}, {Column: "false_positives", Label: "false positives"}},
 		},
 	},
 	{
@@ -143,8 +213,8 @@ var All = []Figure{
 			Frame: chart.Chart{X: chart.Axis{Label: "Step"}, Y: chart.Axis{Label: "Sampled value", Free: true}, Wide: true},
 			X:     "step", Colour: byChain, Spread: ByPanel,
 			Y: []Measure{
-				{"log_likelihood", "Log-likelihood (nats)"}, {"tree_length", "Tree length (substitutions per site)"},
-				{"mu", "Deletion rate μ (per substitution)"}, {"r", "Extension probability r"}, {"columns", "Alignment length (columns)"},
+				{Column: "log_likelihood", Label: "Log-likelihood (nats)"}, {Column: "tree_length", Label: "Tree length (substitutions per site)"},
+				{Column: "mu", Label: "Deletion rate μ (per substitution)"}, {Column: "r", Label: "Extension probability r"}, {Column: "columns", Label: "Alignment length (columns)"},
 			},
 		},
 	},
@@ -165,7 +235,7 @@ var All = []Figure{
 		mapping: Mapping{
 			Frame: chart.Chart{X: chart.Axis{Label: "Difference in TM-score", FromZero: true}, Y: chart.Axis{Label: "Targets", FromZero: true}},
 			Kind:  chart.Bars, X: "margin", Panel: []string{"search", "baseline"}, Untitled: true, Dodge: true,
-			Y: []Measure{{"method_better", "{method} is better"}, {"baseline_better", "{baseline} is better"}},
+			Y: []Measure{{Column: "method_better", Label: "{method} is better"}, {Column: "baseline_better", Label: "{baseline} is better"}},
 		},
 	},
 	{

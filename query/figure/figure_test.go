@@ -16,16 +16,16 @@ func TestFiguresReadColumnsThatTheirQuestionsHave(t *testing.T) {
 			t.Fatal(err)
 		}
 		m := f.mapping
-		used := slices.Concat([]string{m.X, m.Low, m.High, m.Shade}, m.Colour, m.Panel)
+		used := slices.Concat([]string{m.X, m.Count, m.Shade}, m.Colour, m.Panel)
 		for _, y := range m.Y {
-			used = append(used, y.Column)
+			used = append(used, y.Column, y.Low, y.High)
 		}
 		for _, name := range used {
 			if name != "" && !slices.ContainsFunc(q.Columns, func(c query.Column) bool { return c.Name == name }) {
 				t.Errorf("%s reads %s, which %s lacks", f.Name, name, f.Question)
 			}
 		}
-		if m.Frame.X.Label == "" || m.Frame.Y.Label == "" {
+		if m.Frame.X.Label == "" && !m.Named && m.Spread != AlongX || m.Frame.Y.Label == "" {
 			t.Errorf("%s has an axis without a label", f.Name)
 		}
 	}
@@ -39,7 +39,9 @@ func TestRowsAreDealtIntoPanelsAndSeries(t *testing.T) {
 		{text("viterbi"), text("computed"), text("3-10"), number(0.5), number(0.2)},
 		{text("mafft"), text("curated"), text("helix"), {}, number(0.7)},
 	})
-	c, skipped, err := reliability("p", byMethod...).Chart(table)
+	m := reliability("p", byMethod...)
+	m.Count = ""
+	c, skipped, err := m.Chart(table)
 	if err != nil || skipped != 1 || len(c.Panels) != 2 {
 		t.Fatalf("got %+v, %d skipped, %v", c, skipped, err)
 	}
@@ -70,5 +72,47 @@ func TestHistogramCounts(t *testing.T) {
 		if !slices.Equal(counts, c.counts) || !slices.EqualFunc(centres, c.centres, func(a, b float64) bool { return float32(a) == float32(b) }) {
 			t.Errorf("%v has the counts %v at %v", c.values, counts, centres)
 		}
+	}
+}
+
+func TestSparsePointsAreMerged(t *testing.T) {
+	got := merged([]chart.Point{{X: 0.1, Y: 0, Count: 30}, {X: 0.2, Y: 1, Count: 90}, {X: 0.9, Y: 0.9, Count: 200}})
+	if len(got) != 2 || float32(got[0].X) != 0.175 || got[0].Y != 0.75 || got[1].Y != 0.9 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestSketchOfNames(t *testing.T) {
+	text, number, count := tabular.TextValue, tabular.RealValue, tabular.IntValue
+	columns := []string{"set", "method", "n", "sp", "sp_low", "sp_high"}
+	rows := [][]tabular.Value{
+		{text("all"), text("b"), count(9), number(0.5), number(0.4), number(0.6)},
+		{text("all"), text("a"), count(9), number(0.7), {}, {}},
+	}
+	c, _, err := Sketch{}.Chart(tabular.FromRows(columns, rows))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := c.Panels[0].Series[0]
+	if first := s.Points[0]; s.Kind != chart.Bars || !slices.Equal(c.X.Names, []string{"b", "a"}) || first.Y != 0.5 || first.Low != 0.4 || first.High != 0.6 {
+		t.Errorf("got %v and %+v", c.X.Names, s)
+	}
+
+	rows = append(rows, []tabular.Value{text("all"), text("b"), count(9), number(0.1), {}, {}})
+	if c, _, err = (Sketch{X: "method"}).Chart(tabular.FromRows(columns, rows)); err != nil {
+		t.Fatal(err)
+	}
+	if s := c.Panels[0].Series[0]; s.Kind != chart.Boxes || !slices.Equal(s.Points[0].Values, []float64{0.1, 0.5}) {
+		t.Errorf("a name that comes twice gave %+v", s)
+	}
+	if _, _, err = (Sketch{Style: Bar}).Chart(tabular.FromRows(columns, rows)); err == nil {
+		t.Error("one bar hid another")
+	}
+}
+
+func TestBoxReachesOneAndAHalfLengths(t *testing.T) {
+	b := chart.Summarise([]float64{-9, 1, 2, 3, 4, 5, 6, 11, 12})
+	if b.Q1 != 2 || b.Median != 4 || b.Q3 != 6 || b.Low != 1 || b.High != 12 || !slices.Equal(b.Outliers, []float64{-9}) {
+		t.Errorf("got %+v", b)
 	}
 }

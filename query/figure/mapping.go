@@ -1,5 +1,5 @@
 // Package figure turns rows into charts: the papers' figures by name, and a
-// line, scatter or histogram of any query.
+// line, scatter, bar or box plot or a histogram of any query.
 package figure
 
 import (
@@ -12,28 +12,34 @@ import (
 
 	"credence/internal/english"
 	"credence/query/figure/chart"
+	"credence/query/manuscript"
 	"credence/query/tabular"
 )
 
 // Mapping says which columns go where in a chart.
 type Mapping struct {
-	Frame     chart.Chart // without its panels. In a label, {column} stands for that column's value, if it has only one.
-	Kind      chart.Kind
-	X         string
-	Y         []Measure
-	Spread    Spread   // how several measures are told apart
-	Low, High string   // the ends of a range of y
-	Shade     string   // of cells
-	Colour    []string // rows that agree in these columns make a series
-	Panel     []string // and in these, a panel
-	Untitled  bool     // a lone panel needs no title
-	Order     []string // labels of series that keep their colour from figure to figure
-	BinWidth  float64  // if x is the lower edge of a bin
-	Dodge     bool     // series stand side by side within a bin
+	Frame    chart.Chart // without its panels. In a label, {column} stands for that column's value, if it has only one.
+	Kind     chart.Kind
+	X        string
+	Y        []Measure
+	Spread   Spread            // how several measures are told apart
+	Named    bool              // the values of X are names, each with a place of its own
+	Where    map[string]string // only rows that have these values are drawn
+	Count    string            // how much a point stands for. A line's sparse points are merged, and a scatter's left out
+	Shade    string            // of cells
+	Colour   []string          // rows that agree in these columns make a series
+	Panel    []string          // and in these, a panel
+	Untitled bool              // a lone panel needs no title
+	Order    []string          // labels of series that keep their colour from figure to figure
+	BinWidth float64           // if x is the lower edge of a bin
+	Dodge    bool              // series stand side by side within a bin
 }
 
 // Measure is a column of y values, with its name in a legend or title.
-type Measure struct{ Column, Label string }
+type Measure struct {
+	Column, Label string
+	Low, High     string // the ends of a range of y, if it has one
+}
 
 // Spread is how the measures of one row are told apart.
 type Spread int
@@ -43,12 +49,14 @@ const (
 	ByColour Spread = iota
 	ByDash
 	ByPanel
+	AlongX // each has a place, in that of X
 )
 
 // Limits, above which a figure cannot be read.
 const (
 	MaxPoints = 200_000
 	MaxPanels = 24
+	MaxNames  = 60
 )
 
 // ErrNothing says that no row has the numbers to plot.
@@ -100,13 +108,16 @@ func (c *columns) pick(row []tabular.Value, names []string) (values []tabular.Va
 // axis. It also returns how many points lacked them.
 func (m Mapping) Chart(t tabular.Table) (c *chart.Chart, skipped int, err error) {
 	c = &m.Frame
-	var marks []mark
+	all := &gathered{boxes: m.Kind == chart.Boxes}
 	var first []tabular.Value
 	varies := make([]bool, len(t.Columns))
 	cols := &columns{names: t.Columns}
 	for row, err := range t.Rows {
 		if err != nil {
 			return nil, 0, err
+		}
+		if !m.wants(cols, row) {
+			continue
 		}
 		if first == nil {
 			first = slices.Clone(row)
@@ -116,19 +127,16 @@ func (m Mapping) Chart(t tabular.Table) (c *chart.Chart, skipped int, err error)
 		}
 		for measure := range m.Y {
 			if p, ok := m.point(c, cols, row, measure); ok {
-				marks = append(marks, mark{p, measure, cols.pick(row, m.Colour), cols.pick(row, m.Panel)})
+				all.add(mark{p, measure, cols.pick(row, m.Colour), cols.pick(row, m.Panel)})
 			} else {
 				skipped++
 			}
 		}
-		if cols.err != nil {
-			return nil, 0, cols.err
-		}
-		if len(marks) > MaxPoints {
-			return nil, 0, fmt.Errorf("a figure holds at most %d points; group the rows in SQL, or draw a histogram", MaxPoints)
+		if err := cmp.Or(cols.err, all.check(c)); err != nil {
+			return nil, 0, err
 		}
 	}
-	if marks == nil {
+	if all.marks == nil {
 		return nil, skipped, ErrNothing
 	}
 	m.Y = slices.Clone(m.Y)
@@ -141,125 +149,91 @@ func (m Mapping) Chart(t tabular.Table) (c *chart.Chart, skipped int, err error)
 			value := first[k].String()
 			if varies[k] {
 				value = "the " + name
+			} else if name == "measure" {
+				value = manuscript.Heading(value)
 			}
 			*label = strings.ReplaceAll(*label, "{"+name+"}", value)
 		}
 		*label = tabular.Visible(*label)
 	}
-	if c.Panels, err = m.arrange(marks); err != nil {
+	if c.Panels, err = m.arrange(all.marks); err != nil {
 		return nil, skipped, err
 	}
 	return c, skipped, nil
 }
 
+func (m Mapping) wants(cols *columns, row []tabular.Value) bool {
+	for name, value := range m.Where {
+		if k := cols.find(name); k >= 0 && row[k].Text != value {
+			return false
+		}
+	}
+	return true
+}
+
+// gathered holds the marks so far. Those of one box are one mark.
+type gathered struct {
+	marks  []mark
+	boxes  bool
+	values int
+	last   int // the box that the last value went to
+}
+
+func (g *gathered) add(k mark) {
+	if !g.boxes {
+		g.marks = append(g.marks, k)
+		return
+	}
+	same := func(other mark) bool {
+		return other.X == k.X && other.measure == k.measure && slices.Equal(other.colour, k.colour) && slices.Equal(other.panel, k.panel)
+	}
+	if g.values++; g.marks == nil || !same(g.marks[g.last]) {
+		g.last = place(&g.marks, k, same)
+	}
+	g.marks[g.last].Values = append(g.marks[g.last].Values, k.Y)
+}
+
+func (g *gathered) check(c *chart.Chart) error {
+	const mostBoxes = 500
+	switch {
+	case len(c.X.Names) > MaxNames:
+		return fmt.Errorf("a figure holds at most %d names along x; choose fewer rows, or group them", MaxNames)
+	case g.values > MaxValues || g.boxes && len(g.marks) > mostBoxes:
+		return fmt.Errorf("a box plot holds at most %d values in %d boxes", MaxValues, mostBoxes)
+	case len(g.marks) > MaxPoints:
+		return fmt.Errorf("a figure holds at most %d points; group the rows in SQL, or draw a histogram or a box plot", MaxPoints)
+	}
+	return nil
+}
+
+// placeOf returns where a name stands on an axis, to which it is added if it is new.
+func placeOf(axis *chart.Axis, name string) float64 {
+	return float64(place(&axis.Names, name, func(other string) bool { return other == name }))
+}
+
 // point reads one measure of a row. The y of a cell may be a name, which is added to the chart's.
 func (m Mapping) point(c *chart.Chart, cols *columns, row []tabular.Value, measure int) (p chart.Point, ok bool) {
 	number := func(name string) float64 { return cols.number(row, cols.find(name)) }
-	p = chart.Point{X: number(m.X) + m.BinWidth/2, Low: number(m.Low), High: number(m.High), Shade: number(m.Shade)}
-	if y := cols.find(m.Y[measure].Column); m.Kind == chart.Cells && y >= 0 && row[y].Kind == tabular.Text {
-		name := tabular.Visible(row[y].Text)
-		if !slices.Contains(c.Y.Names, name) {
-			c.Y.Names = append(c.Y.Names, name)
-		}
-		p.Y = float64(slices.Index(c.Y.Names, name))
+	own := m.Y[measure]
+	p = chart.Point{Low: number(own.Low), High: number(own.High), Shade: number(m.Shade), Count: number(m.Count)}
+	if y := cols.find(own.Column); m.Kind == chart.Cells && y >= 0 && row[y].Kind == tabular.Text {
+		p.Y = placeOf(&c.Y, tabular.Visible(row[y].Text))
 	} else {
 		p.Y = cols.number(row, y)
 	}
 	if c.Y.Log && p.Low <= 0 {
 		p.Low = p.Y
 	}
-	return p, !math.IsNaN(p.X+p.Y) && !(c.X.Log && p.X <= 0) && !(c.Y.Log && p.Y <= 0)
-}
-
-// namer returns what names a mark by some of its values. Those that all marks
-// share are left out, except that the first column always counts.
-func namer(marks []mark, names []string, of func(mark) []tabular.Value) func(mark) []string {
-	shown := make([]bool, len(names))
-	for k := range shown {
-		shown[k] = k == 0 || slices.ContainsFunc(marks, func(m mark) bool { return of(m)[k] != of(marks[0])[k] })
+	const fewest = 20 // for a mean and quartiles
+	switch x := cols.find(m.X); {
+	case math.IsNaN(p.Y) || c.Y.Log && p.Y <= 0 || m.Kind == chart.Scatter && p.Count < fewest:
+		return p, false
+	case m.Spread == AlongX:
+		p.X = placeOf(&c.X, own.Label)
+	case m.Named && x >= 0:
+		p.X = placeOf(&c.X, tabular.Visible(cmp.Or(row[x].String(), "unknown")))
+	default:
+		p.X = number(m.X) + m.BinWidth/2
 	}
-	return func(m mark) (words []string) {
-		for k, v := range of(m) {
-			switch {
-			case !shown[k]:
-			case v.Kind == tabular.Text && v.Text != "":
-				words = append(words, tabular.Visible(v.Text))
-			default:
-				words = append(words, tabular.Visible(names[k]+" "+cmp.Or(v.String(), "unknown")))
-			}
-		}
-		return words
-	}
-}
-
-// arrange deals the marks into panels and series, each in order of first appearance.
-func (m Mapping) arrange(marks []mark) (panels []chart.Panel, err error) {
-	if m.Spread == ByPanel {
-		slices.SortStableFunc(marks, func(a, b mark) int { return a.measure - b.measure })
-	}
-	colourOf := namer(marks, m.Colour, func(k mark) []tabular.Value { return k.colour })
-	panelOf := namer(marks, m.Panel, func(k mark) []tabular.Value { return k.panel })
-	var colours []string
-	if slices.ContainsFunc(marks, func(k mark) bool { return slices.Contains(m.Order, strings.Join(colourOf(k), ", ")) }) {
-		colours = slices.Clone(m.Order)
-	}
-	for _, k := range marks {
-		colour, title, dash := colourOf(k), panelOf(k), chart.Key{}
-		switch label := m.Y[k.measure].Label; {
-		case len(m.Y) == 1:
-		case m.Spread == ByColour:
-			colour = append(colour, label)
-		case m.Spread == ByDash:
-			dash = chart.Key{Index: k.measure, Label: label}
-		default:
-			title = append(title, label)
-		}
-		key := chart.Key{Label: strings.Join(colour, ", ")}
-		key.Index = place(&colours, key.Label, func(label string) bool { return label == key.Label })
-		name := strings.Join(title, ", ")
-		p := place(&panels, chart.Panel{Title: name}, func(p chart.Panel) bool { return p.Title == name })
-		if len(colours) > chart.MaxSeries || len(panels) > MaxPanels {
-			return nil, fmt.Errorf("a figure holds at most %d series and %d panels; choose fewer rows", chart.MaxSeries, MaxPanels)
-		}
-		s := place(&panels[p].Series, chart.Series{Kind: m.Kind, Colour: key, Dash: dash}, func(s chart.Series) bool { return s.Colour == key && s.Dash == dash })
-		panels[p].Series[s].Points = append(panels[p].Series[s].Points, k.Point)
-	}
-	if m.Untitled && len(panels) == 1 {
-		panels[0].Title = ""
-	}
-	for _, panel := range panels {
-		slices.SortStableFunc(panel.Series, func(a, b chart.Series) int { return a.Colour.Index - b.Colour.Index })
-		for s := range panel.Series {
-			m.finish(&panel.Series[s], s, len(panel.Series))
-		}
-	}
-	return panels, nil
-}
-
-// place returns the index of the first item that matches, having added a fresh one if none does.
-func place[T any](items *[]T, fresh T, matches func(T) bool) int {
-	if k := slices.IndexFunc(*items, matches); k >= 0 {
-		return k
-	}
-	*items = append(*items, fresh)
-	return len(*items) - 1
-}
-
-// finish puts a series' points in the order of drawing, and in their part of each bin.
-func (m Mapping) finish(s *chart.Series, index, of int) {
-	switch m.Kind {
-	case chart.Line:
-		slices.SortStableFunc(s.Points, func(a, b chart.Point) int { return cmp.Compare(a.X, b.X) })
-	case chart.Cells:
-		if m.Frame.Y.Names == nil { // where cells overlap, the stronger is on top
-			slices.SortStableFunc(s.Points, func(a, b chart.Point) int { return cmp.Compare(a.Shade, b.Shade) })
-		}
-	}
-	s.Width = m.BinWidth
-	if m.Dodge {
-		s.Width *= 0.8 / float64(of)
-		for k := range s.Points {
-			s.Points[k].X += (float64(index) - float64(of-1)/2) * s.Width
-		}
-	}
+	return p, !math.IsNaN(p.X) && !(c.X.Log && p.X <= 0)
 }

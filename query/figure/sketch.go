@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"credence/query/figure/chart"
+	"credence/query/manuscript"
 	"credence/query/tabular"
 )
 
@@ -21,20 +22,24 @@ const (
 	Line      Style = "line"
 	Scatter   Style = "scatter"
 	Histogram Style = "histogram"
+	Bar       Style = "bar"
+	Box       Style = "box"
 )
 
 // Styles lists every Style.
-var Styles = []Style{Line, Scatter, Histogram}
+var Styles = []Style{Line, Scatter, Histogram, Bar, Box}
 
-// MaxValues is the most that a histogram counts.
+// MaxValues is the most that a histogram or a box plot counts.
 const MaxValues = 50_000_000
 
-// Sketch plots any rows. What it leaves empty is chosen from the first row: the
-// first column without text is x and the next is y, and a lone one makes a histogram.
+// Sketch plots any rows. What it leaves empty is chosen from the first rows. A few
+// rows that each start with a name make bars. Otherwise the first column without
+// text is x and the next is y, and a lone one makes a histogram.
 type Sketch struct {
 	Style         Style
 	X             string
 	Y             []string
+	Low, High     string // the ends of error bars; by default Y_low and Y_high, if there are such columns
 	Colour, Panel []string
 	LogX, LogY    bool
 	Bars          int // of a histogram, roughly
@@ -42,56 +47,132 @@ type Sketch struct {
 
 // units are those of the views' columns.
 var units = map[string]string{
-	"ca_distance": "Å", "rmsd": "Å", "t": "substitutions per site", "tree_length": "substitutions per site",
+	"t": "substitutions per site", "tree_length": "substitutions per site",
 	"length": "residues", "mean_length": "residues", "log_likelihood": "nats",
 }
 
 func withUnit(column string) string {
 	if unit := units[column]; unit != "" {
-		return column + " (" + unit + ")"
+		return manuscript.Heading(column) + " (" + unit + ")"
 	}
-	return column
+	return manuscript.Heading(column)
 }
 
 // Chart is as [Mapping.Chart].
 func (s Sketch) Chart(t tabular.Table) (*chart.Chart, int, error) {
 	next, stop := iter.Pull2(t.Rows)
 	defer stop()
-	first, err, ok := next()
-	if !ok || err != nil {
+	var head [][]tabular.Value
+	row, err, ok := next()
+	for ; ok && err == nil && len(head) <= fewBars; row, err, ok = next() {
+		head = append(head, slices.Clone(row))
+	}
+	if head == nil || err != nil {
 		return nil, 0, cmp.Or(err, ErrNothing)
 	}
 	t.Rows = func(yield func([]tabular.Value, error) bool) {
-		for row := first; ok && yield(row, err); {
+		for _, held := range head {
+			if !yield(held, nil) {
+				return
+			}
+		}
+		for ok && yield(row, err) {
 			row, err, ok = next()
 		}
 	}
-	if err := s.complete(t.Columns, first); err != nil {
+	named, err := s.complete(t.Columns, head)
+	if err != nil {
 		return nil, 0, err
 	}
-	m := Mapping{Kind: chart.Scatter, X: s.X, Colour: s.Colour, Panel: s.Panel}
+	m := Mapping{X: s.X, Named: named, Colour: s.Colour, Panel: s.Panel}
+	m.Kind = map[Style]chart.Kind{"": chart.Scatter, Scatter: chart.Scatter, Line: chart.Line, Bar: chart.Bars, Box: chart.Boxes}[s.Style]
 	m.Frame.X = chart.Axis{Label: withUnit(s.X), Log: s.LogX}
 	var labels []string
 	for _, y := range s.Y {
-		m.Y, labels = append(m.Y, Measure{y, y}), append(labels, withUnit(y))
+		low, high := manuscript.IntervalOf(y, t.Columns)
+		m.Y, labels = append(m.Y, Measure{y, manuscript.Heading(y), cmp.Or(s.Low, low), cmp.Or(s.High, high)}), append(labels, withUnit(y))
 	}
-	m.Frame.Y = chart.Axis{Label: cmp.Or(strings.Join(labels, ", "), "count"), Log: s.LogY}
-	switch s.Style {
-	case Histogram:
+	m.Frame.Y = chart.Axis{Label: cmp.Or(strings.Join(labels, ", "), "Count"), Log: s.LogY, FromZero: s.Style == Bar}
+	if s.X == "" {
+		m.Spread = AlongX
+	}
+	if s.Style == Histogram {
 		return s.histogram(m, t)
-	case Line:
-		m.Kind = chart.Line
 	}
 	return m.Chart(t)
 }
 
-func (s *Sketch) complete(names []string, row []tabular.Value) error {
-	var free []string
-	for k, name := range names {
-		if row[k].Kind != tabular.Text && !slices.Contains(slices.Concat(s.Y, s.Colour, s.Panel, []string{s.X}), name) {
-			free = append(free, name)
+// fewBars is the most rows that make a bar chart unasked.
+const fewBars = 24
+
+// complete fills in what the user left out, and reports whether the values of x are names.
+func (s *Sketch) complete(names []string, head [][]tabular.Value) (named bool, err error) {
+	taken := slices.Concat(s.Y, s.Colour, s.Panel, []string{s.X, s.Low, s.High})
+	for _, name := range names {
+		low, high := manuscript.IntervalOf(name, names)
+		taken = append(taken, low, high)
+	}
+	has := func(name string, kind tabular.Kind) bool {
+		k := slices.Index(names, name)
+		return k >= 0 && slices.ContainsFunc(head, func(row []tabular.Value) bool { return row[k].Kind == kind })
+	}
+	var numbers, texts []string
+	for _, name := range names {
+		if slices.Contains(taken, name) {
+			continue
+		}
+		if has(name, tabular.Text) {
+			texts = append(texts, name)
+		} else {
+			numbers = append(numbers, name)
 		}
 	}
+	inColumns := s.Style == Bar || s.Style == Box
+	tellsApart := func(name string) bool {
+		return len(head) == 1 || s.distinct(names, head, name) > s.distinct(names, head, "")
+	}
+	if k := slices.IndexFunc(texts, tellsApart); s.X == "" && k >= 0 &&
+		(inColumns || s.Style == "" && !s.LogX && len(head) <= fewBars && s.distinct(names, head, texts[k]) == len(head)) {
+		s.X = texts[k]
+	} else if s.X == "" && inColumns && texts != nil {
+		s.X = texts[0]
+	}
+	if named = inColumns || has(s.X, tabular.Text); named {
+		return true, s.completeNamed(numbers, s.distinct(names, head, s.X) < len(head), func(name string) bool { return has(name, tabular.Real) })
+	}
+	return false, s.completeNumeric(numbers)
+}
+
+// distinct counts the rows that a column tells apart, together with the colours and panels.
+func (s *Sketch) distinct(names []string, rows [][]tabular.Value, column string) int {
+	seen, cols := map[string]bool{}, &columns{names: names}
+	for _, row := range rows {
+		seen[fmt.Sprint(cols.pick(row, slices.Concat([]string{column}, s.Colour, s.Panel)))] = true
+	}
+	return len(seen)
+}
+
+// completeNamed takes for y the first column of reals, since a count beside it is rarely what is meant.
+func (s *Sketch) completeNamed(numbers []string, repeats bool, isReal func(string) bool) error {
+	if s.X == "" && s.Y == nil && len(numbers) > 1 || s.X == "" && len(s.Y) == 1 && numbers != nil && s.Style == Bar {
+		s.X, numbers = numbers[0], numbers[1:]
+	}
+	if s.Y == nil && numbers != nil {
+		s.Y = []string{numbers[max(slices.IndexFunc(numbers, isReal), 0)]}
+	}
+	if s.Style == "" {
+		s.Style = map[bool]Style{false: Bar, true: Box}[repeats]
+	}
+	switch {
+	case s.Style == Histogram || s.LogX:
+		return fmt.Errorf("the column %s has names, which have no histogram and no logarithm; try --kind bar or box", s.X)
+	case s.Y == nil:
+		return fmt.Errorf("a %s plot needs a column of numbers, for y", s.Style)
+	}
+	return nil
+}
+
+func (s *Sketch) completeNumeric(free []string) error {
 	if s.X == "" {
 		if free == nil {
 			return errors.New("the answer has no column of numbers for x")

@@ -1,8 +1,9 @@
--- The field's scores of multiple alignments, SP, TC and precision, as means over families with 95% intervals.
+-- SP, TC and precision of each method's multiple alignments, as means over families.
 --
 -- Where a reference marks its core, only that counts. The means are over the
--- families that all the methods have. Intervals are by bootstrap over families,
--- and need five. `compare --measure sp,tc` tests the differences.
+-- families that all the methods have. The 95% intervals are by bootstrap over
+-- families, and need five. To test the differences from a baseline, run
+-- `credence query compare --measure sp,tc --baseline METHOD`.
 --
 -- @column families: Families in the means.
 -- @column sp_low: Lower end of its interval.

@@ -5,6 +5,7 @@
 -- exclude 0 where the methods' own intervals overlap. Wins, ties, losses and the
 -- P-value are by family under either weighting.
 --
+-- @note sensitivity and precision count every residue; --measure sp,tc gives the scores of whole alignments, on the core of the reference
 -- @param baseline text: The method that the others are compared with. By default viterbi, or failing that the first by name.
 -- @param measure list sensitivity|precision|sp|tc = sensitivity,precision: What to compare. sp and tc are those of `benchmark`, and only multiple alignments have them.
 -- @column dataset: The pair list, or `families` for all of those together, or the group that `by` puts them in.
@@ -24,7 +25,7 @@
 -- @column ties: Those in which they are equal.
 -- @column losses: Those in which it is worse.
 -- @column p_value: Of the two-sided Wilcoxon signed-rank test over families, not corrected for the number of methods. NULL if all are ties.
--- @empty the methods, with the baseline among them, must share a pair that has a reference; choose some with --method
+-- @empty the methods and the baseline must share a pair that has a reference; choose some with --method
 WITH
 -- @include scope
 ,

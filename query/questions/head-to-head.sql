@@ -36,4 +36,4 @@ FROM measured m
 JOIN scope s USING (output_id)
 JOIN measured b ON b.family = m.family AND b.graded_pairs = m.graded_pairs AND b.method = (SELECT baseline FROM chosen) AND m.method <> b.method
 LEFT JOIN grouped g ON g.family = m.family
-ORDER BY (SELECT key FROM json_each(:method) WHERE value = m.method), m.method, difference, m.family
+ORDER BY (SELECT key FROM json_each(:method) WHERE value = m.method), m.method, CAST(dataset AS REAL), dataset, difference, m.family

@@ -69,7 +69,7 @@ func byPosterior(method string, al *export.Alignment) *alignment {
 	}
 	const shades = 5
 	class := func(p float64) string { return fmt.Sprintf("p%d", min(int(p*shades), shades-1)) }
-	a := &alignment{Caption: method + ", coloured by posterior."}
+	a := &alignment{Caption: method + ", coloured by confidence."}
 	for k := range shades {
 		low := float64(k) / shades
 		a.Key = append(a.Key, run{class(low + 0.01), fmt.Sprintf("%.1f–%.1f", low, low+1.0/shades)})

@@ -17,6 +17,13 @@ type example struct {
 	Items      []*item
 }
 
+// HasStates reports whether any protein is shown with its secondary structure.
+func (e *example) HasStates() bool {
+	return slices.ContainsFunc(e.Alignments, func(a *alignment) bool {
+		return len(a.Blocks) > 0 && slices.ContainsFunc(a.Blocks[0], func(l line) bool { return l.States != "" })
+	})
+}
+
 // pair is two proteins in a family, pair list or search.
 type pair struct{ family, a, b string }
 
@@ -58,7 +65,9 @@ func (h *holdings) examples(ctx context.Context, db *schema.DB) (all []*example,
 		all = append(all, e)
 	}
 	family, err := h.familyExample(ctx, db)
-	if family != nil {
+	if family != nil && h.Pair == nil {
+		all = slices.Insert(all, 0, family)
+	} else if family != nil {
 		all = append(all, family)
 	}
 	return all, err
@@ -118,14 +127,16 @@ func (h *holdings) pairExample(ctx context.Context, db *schema.DB, p pair, matri
 }
 
 // familyExample shows a multiple alignment that has confidence, if there is one of at most 50,000 residues.
+// One that fits a screen and has both trust and doubt comes first.
 func (h *holdings) familyExample(ctx context.Context, db *schema.DB) (*example, error) {
 	found, err := schema.Select(ctx, db, func(s *export.Selection) schema.Fields { return schema.Fields{&s.Method, &s.Family} }, `
 		SELECT o.method, c.name
 		FROM output o JOIN collection c ON c.id = o.collection_id JOIN families f ON f.family = c.name
-		WHERE (o.converged OR ?4) AND f.members * f.mean_length <= 50000 AND `+chosen+`
-		  AND EXISTS (SELECT 1 FROM msa_members WHERE method = o.method AND family = c.name AND confidence IS NOT NULL)
-		ORDER BY c.name = ?2 AND o.method = ?3 DESC, f.members < 3, abs(f.members * f.mean_length - 1000), c.name, o.method
-		LIMIT 1`, jsonArray(h.Families), h.shownRun.family, h.shownRun.method, h.Unconverged)
+		JOIN (SELECT method, family, avg(confidence) AS confidence FROM msa_members WHERE confidence IS NOT NULL GROUP BY 1, 2) m
+		  ON m.method = o.method AND m.family = c.name
+		WHERE (o.converged OR ?2) AND f.members * f.mean_length <= 50000 AND `+chosen+`
+		ORDER BY max(f.members * f.mean_length, 800), f.members < 4, o.method <> 'learned', abs(m.confidence - 0.8), c.name, o.method
+		LIMIT 1`, jsonArray(h.Families), h.Unconverged)
 	if err != nil || found == nil {
 		return nil, err
 	}

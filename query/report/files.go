@@ -5,7 +5,9 @@ import (
 	"io"
 	"strings"
 
+	"credence/internal/english"
 	"credence/query/figure/chart"
+	"credence/query/manuscript"
 	"credence/query/tabular"
 )
 
@@ -15,7 +17,7 @@ type File struct {
 	Write func(io.Writer) error
 }
 
-// printedRows is how much of a table fits a page of all.tex.
+// printedRows is how much of a table is set in LaTeX.
 const printedRows = 48
 
 // Files lists each item's data and SQL, each table in LaTeX, each figure in
@@ -32,15 +34,24 @@ func (r *Report) Files() (files []File) {
 	for _, notice := range r.Notices {
 		fmt.Fprintf(&body, "\\textbf{Warning:} %s.\n\n", tabular.EscapeLaTeX(notice))
 	}
-	for _, it := range r.items() {
+	for _, s := range r.Sections {
+		if s.Findings != nil {
+			fmt.Fprintf(&body, "\\paragraph{%s} %s\n\n", tabular.EscapeLaTeX(s.Title), tabular.EscapeLaTeX(strings.Join(s.Findings, " ")))
+		}
+	}
+	const flushEvery = 12 // LaTeX holds only so many floats
+	for k, it := range r.items() {
 		add(it.Name+".tsv", func(w io.Writer) error {
 			return tabular.Write(w, it.answer.Table(), tabular.Options{Format: tabular.TSV})
 		})
 		addText(it.Name+".sql", it.SQL()+"\n")
+		if k%flushEvery == flushEvery-1 {
+			body.WriteString("\\clearpage\n")
+		}
 		switch {
 		case !it.isFigure:
 			add(it.Name+".tex", it.writeLaTeX)
-			fmt.Fprintf(&body, "\\input{%s.tex}\n\\clearpage\n", it.Name)
+			fmt.Fprintf(&body, "\\input{%s.tex}\n", it.Name)
 		case it.chart != nil:
 			for _, format := range chart.Formats {
 				add(it.Name+"."+string(format), func(w io.Writer) error { return it.chart.Write(w, format, chart.ColumnWidth) })
@@ -53,27 +64,27 @@ func (r *Report) Files() (files []File) {
 }
 
 func (it *item) writeLaTeX(w io.Writer) error {
-	columns, rows := it.forReading(printedRows)
-	caption := it.Caption
-	if len(rows) < len(it.answer.Rows) {
-		caption += fmt.Sprintf(" These are the first %d of %d rows.", len(rows), len(it.answer.Rows))
+	t, omitted, err := it.laidOut(printedRows)
+	if err != nil {
+		return err
 	}
-	return tabular.Write(w, tabular.FromRows(columns, rows),
-		tabular.Options{Format: tabular.LaTeX, Precision: &it.decimals, Caption: caption, Label: "tab:" + it.Name})
+	caption := it.Caption
+	if omitted > 0 {
+		caption += fmt.Sprintf(" These are the first %d of %s.", printedRows, english.Count(len(it.answer.Rows), "row"))
+	}
+	return t.WriteLaTeX(w, manuscript.Float{Caption: tabular.EscapeLaTeX(caption), Label: "tab:" + it.Name})
 }
 
 const figureTeX = `\begin{figure}
 \centering
-\includegraphics{%[1]s.pdf}
+\includegraphics[width=85mm,height=0.8\textheight,keepaspectratio]{%[1]s.pdf}
 \caption{%[2]s}
 \label{fig:%[1]s}
 \end{figure}
-\clearpage
 `
 
-// The page is large enough for the widest table.
-const documentTeX = `\documentclass{article}
-\usepackage[paperwidth=36cm,paperheight=27cm,margin=1.5cm]{geometry}
+const documentTeX = `\documentclass[twocolumn,a4paper]{article}
+\usepackage[margin=17mm]{geometry}
 \usepackage{booktabs,graphicx}
 \begin{document}
 \section*{Tables and figures}

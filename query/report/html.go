@@ -8,8 +8,10 @@ import (
 	"io"
 	"slices"
 
+	"credence/internal/english"
 	"credence/internal/version"
 	"credence/query/figure/chart"
+	"credence/query/manuscript"
 	"credence/query/tabular"
 )
 
@@ -46,43 +48,52 @@ func (it *item) Image() (template.URL, error) {
 // shownRows is how much of a table the page holds.
 const shownRows = 2000
 
-type cells struct {
-	Columns, Meanings []string
-	Numeric           []bool
-	Rows              [][]string
-	Omitted           int
+// laidOut returns the first rows of an item as a table, and how many are left out.
+func (it *item) laidOut(most int) (t *manuscript.Table, omitted int, err error) {
+	first := *it.answer
+	if first.Call.Question.Name != "compare" && first.Call.Question.Name != "benchmark" { // whose rows are not those of their tables
+		first.Rows = first.Rows[:min(len(first.Rows), most)]
+	}
+	t, err = manuscript.Lay(&first, manuscript.Options{Precision: it.decimals})
+	return t, len(it.answer.Rows) - len(first.Rows), err
 }
 
-// Table returns a table's text, or nil for a figure.
-func (it *item) Table() *cells {
+type shownTable struct {
+	*manuscript.Table
+	Omitted int
+}
+
+// Table returns nil for a figure.
+func (it *item) Table() (*shownTable, error) {
 	if it.isFigure {
-		return nil
+		return nil, nil
 	}
-	columns, rows := it.forReading(shownRows)
-	c := &cells{Columns: columns, Meanings: make([]string, len(columns)), Omitted: len(it.answer.Rows) - len(rows)}
-	c.Rows, c.Numeric = tabular.Cells(len(columns), rows, it.decimals)
-	for _, described := range it.answer.Call.Question.Columns {
-		if k := slices.Index(columns, described.Name); k >= 0 {
-			c.Meanings[k] = described.Description
-		}
-	}
-	return c
+	t, omitted, err := it.laidOut(shownRows)
+	return &shownTable{t, omitted}, err
 }
 
-// usual holds the values that go without saying when every row has them.
-var usual = map[string]string{"reference": "curated", "dataset": "families", "basis": "observed"}
+// isLead reports whether an item is the section's first table or its first figure.
+func (s *section) isLead(it *item) bool {
+	return s.Items[slices.IndexFunc(s.Items, func(other *item) bool { return other.isFigure == it.isFigure })] == it
+}
 
-// forReading returns the first rows of the answer, without the columns that say nothing.
-func (it *item) forReading(most int) (columns []string, rows [][]tabular.Value) {
-	all := it.answer.Rows
-	rows = make([][]tabular.Value, min(len(all), most))
-	for k, name := range it.answer.Columns {
-		if slices.ContainsFunc(all, func(row []tabular.Value) bool { return row[k].String() != usual[name] }) {
-			columns = append(columns, name)
-			for r := range rows {
-				rows[r] = append(rows[r], all[r][k])
-			}
+// Shown returns the items that are in view.
+func (s *section) Shown() []*item {
+	return slices.DeleteFunc(slices.Clone(s.Items), func(it *item) bool { return !s.isLead(it) })
+}
+
+// Folded returns the others.
+func (s *section) Folded() []*item { return slices.DeleteFunc(slices.Clone(s.Items), s.isLead) }
+
+// FoldedTitle counts them.
+func (s *section) FoldedTitle() string {
+	folded := s.Folded()
+	tables := len(slices.DeleteFunc(slices.Clone(folded), func(it *item) bool { return it.isFigure }))
+	var counts []string
+	for k, n := range []int{tables, len(folded) - tables} {
+		if n > 0 {
+			counts = append(counts, english.Count(n, []string{"more table", "more figure"}[k]))
 		}
 	}
-	return columns, rows
+	return and(counts)
 }

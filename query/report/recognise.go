@@ -16,16 +16,16 @@ func IsPage(r io.Reader) bool {
 	return bytes.HasPrefix(head, []byte("<!DOCTYPE html>")) && bytes.Contains(head, []byte(": credence report</title>"))
 }
 
-// included matches the lines by which all.tex includes one table or figure, or gives one notice.
-var included = regexp.MustCompile(`\\input\{([\w-]+)\.tex\}\n\\clearpage\n|` +
-	`\\begin\{figure\}\n\\centering\n\\includegraphics\{([\w-]+)\.pdf\}\n\\caption\{.*\}\n\\label\{.*\}\n\\end\{figure\}\n\\clearpage\n|` +
-	`\\textbf\{Warning:\} .*\n\n`)
+// included matches the lines by which all.tex includes one table or figure, gives one notice or finding, or sets the page.
+var included = regexp.MustCompile(`\\input\{([\w-]+)\.tex\}\n|` +
+	`\\begin\{figure\}\n\\centering\n\\includegraphics(?:\[.*\])?\{([\w-]+)\.pdf\}\n\\caption\{.*\}\n\\label\{.*\}\n\\end\{figure\}\n|` +
+	`(?:\\textbf\{Warning:\}|\\paragraph\{.*\?\}) .*\n\n|\\clearpage\n|\\documentclass.*\n.*\{geometry\}\n`)
 
 // RecogniseFiles returns the names of a report's files in a folder that has no
 // list of them: all.tex, if it is as a report writes it, and the files of all that it includes.
 func RecogniseFiles(folder fs.FS) (names []string) {
 	document, _ := fs.ReadFile(folder, "all.tex") // without one there are none
-	if included.ReplaceAllString(string(document), "") == strings.Replace(documentTeX, "%s", "", 1) {
+	if included.ReplaceAllString(string(document), "") == included.ReplaceAllString(strings.Replace(documentTeX, "%s", "", 1), "") {
 		names = append(names, "all.tex")
 	}
 	for _, m := range included.FindAllStringSubmatch(string(document), -1) {

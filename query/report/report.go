@@ -23,9 +23,12 @@ import (
 // Options narrow a report.
 type Options struct {
 	Families    []string // or pair lists, or searches; nil for all
+	Baseline    string   // the method that the others are compared with; "" to have one chosen
 	Pair        []string // the two proteins to show aligned; nil to have some chosen
 	Unconverged bool     // count sampler runs that did not converge
 	Notices     []string // on missing and stale results; the report opens with them
+	Pages       int      // the most families, and the most targets, that get a page of their own
+	PagesFolder string   // where those go, beside the report
 	Jobs        int
 }
 
@@ -33,13 +36,20 @@ type Options struct {
 type Report struct {
 	Title    string
 	Notices  []string
+	Scope    []string // sentences on what it covers
 	Sections []*section
-	Examples []*example
 }
 
+// section answers one question.
 type section struct {
-	Title string
-	Items []*item
+	ID, Title string
+	Findings  []string
+	Items     []*item
+	Links     []*link
+	LinksNote string
+	Examples  []*example
+
+	find func(answers) []string
 }
 
 // item is a table or a figure.
@@ -49,7 +59,8 @@ type item struct {
 	question string // the name of a question, or of a figure
 	isFigure bool
 	args     query.Args
-	decimals int
+	decimals *int
+	hidden   bool
 
 	answer *query.Answer
 	chart  *chart.Chart
@@ -62,10 +73,60 @@ func Build(ctx context.Context, db *schema.DB, title string, o Options) (*Report
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Title: title, Notices: o.Notices, Sections: h.outline()}
-	if r.Examples, err = h.examples(ctx, db); err != nil {
+	r := &Report{Title: title, Notices: o.Notices, Scope: h.findScope(), Sections: h.outline()}
+	alignments, err := h.alignmentSection(ctx, db)
+	if err != nil {
 		return nil, err
 	}
+	r.Sections = slices.Insert(r.Sections, slices.IndexFunc(r.Sections, func(s *section) bool { return s.ID == "confidence" }), alignments)
+	if err := r.ask(ctx, db, o); err != nil {
+		return nil, err
+	}
+	found := answers{}
+	for _, it := range r.items() {
+		if !it.isFigure && !it.isEmpty() {
+			found[it.Name] = it.answer.Records()
+		}
+	}
+	for _, s := range r.Sections {
+		s.Items = slices.DeleteFunc(s.Items, func(it *item) bool { return it.hidden || it.isEmpty() })
+		for _, e := range s.Examples {
+			e.Items = slices.DeleteFunc(e.Items, (*item).isEmpty)
+		}
+		if s.find != nil {
+			s.Findings = s.find(found)
+		}
+		if s.ID == "search" {
+			s.Links = h.hitPages(ctx, db, found["hits"])
+			s.LinksNote = linksNote("target", len(s.Links), len(found["hits"]), "most probable", "credence export hits --target NAME -o NAME.html")
+		}
+	}
+	r.Sections = slices.DeleteFunc(r.Sections, func(s *section) bool { return len(s.Items)+len(s.Examples)+len(s.Links) == 0 })
+	return r, nil
+}
+
+func (h *holdings) alignmentSection(ctx context.Context, db *schema.DB) (*section, error) {
+	families, err := h.alignedFamilies(ctx, db)
+	if err != nil {
+		return nil, err
+	}
+	s := &section{ID: "alignments", Title: "What do the alignments look like?", Findings: findFamilies(families)}
+	if s.Links, err = h.familyPages(ctx, db, families); err != nil {
+		return nil, err
+	}
+	s.LinksNote = linksNote("family", len(s.Links), len(families), "hardest", "credence export alignment --method METHOD --family NAME -o NAME.html")
+	s.Examples, err = h.examples(ctx, db)
+	return s, err
+}
+
+func linksNote(noun string, shown, all int, which, command string) string {
+	if shown == all {
+		return "Each " + noun + " has a page of its own."
+	}
+	return fmt.Sprintf("Of %s, the %d %s have a page here. For any other: %s", english.Count(all, noun), shown, which, command)
+}
+
+func (r *Report) ask(ctx context.Context, db *schema.DB, o Options) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(o.Jobs)
 	for _, it := range r.items() {
@@ -76,25 +137,15 @@ func Build(ctx context.Context, db *schema.DB, title string, o Options) (*Report
 			return nil
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	for _, s := range r.Sections {
-		s.Items = slices.DeleteFunc(s.Items, (*item).isEmpty)
-	}
-	for _, e := range r.Examples {
-		e.Items = slices.DeleteFunc(e.Items, (*item).isEmpty)
-	}
-	r.Sections = slices.DeleteFunc(r.Sections, func(s *section) bool { return len(s.Items) == 0 })
-	return r, nil
+	return group.Wait()
 }
 
 func (r *Report) items() (all []*item) {
 	for _, s := range r.Sections {
 		all = append(all, s.Items...)
-	}
-	for _, e := range r.Examples {
-		all = append(all, e.Items...)
+		for _, e := range s.Examples {
+			all = append(all, e.Items...)
+		}
 	}
 	return all
 }
@@ -121,11 +172,15 @@ func (it *item) ask(ctx context.Context, db *schema.DB, o Options) (err error) {
 	}
 	maps.Copy(args, it.args)
 	it.args = args
-	if it.answer, err = q.Ask(ctx, db.DB, drawing.Args(args)); err != nil || !it.isFigure {
+	drawing, args = drawing.With(args)
+	if it.answer, err = q.Ask(ctx, db.DB, args); err != nil || !it.isFigure {
 		return err
 	}
 	if it.chart, err = drawing.Chart(it.answer.Call, it.answer.Table()); err != nil && !errors.Is(err, figure.ErrNothing) {
 		it.Fault = err.Error() // too many methods for one figure need not cost the report
+	}
+	if it.chart != nil && !it.chart.HasRanges() {
+		it.Caption = strings.Replace(it.Caption, ", "+withIntervals, ".", 1)
 	}
 	return nil
 }

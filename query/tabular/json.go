@@ -12,7 +12,7 @@ import (
 // writeJSON writes an array with one object a line.
 func writeJSON(w *bufio.Writer, t Table) error {
 	keys := make([][]byte, len(t.Columns))
-	for k, name := range distinct(t.Columns) {
+	for k, name := range Distinct(t.Columns) {
 		keys[k] = append(appendJSONString(nil, name), ':')
 	}
 	line, end := []byte("[\n"), "[]\n"

@@ -3,7 +3,10 @@ package tabular
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -18,7 +21,7 @@ func writeLaTeX(w *bufio.Writer, t Table, o Options) error {
 	begin, end := "", "\\bottomrule\n\\end{tabular}\n"
 	if o.Caption != "" || o.Label != "" {
 		// A label refers to the caption's number, so it needs a caption, even an empty one.
-		begin = "\\begin{table}\n\\centering\n\\caption{" + EscapeLaTeX(o.Caption) + "}\n"
+		begin = "\\begin{table}\n\\centering\n\\caption{" + o.Caption + "}\n"
 		if o.Label != "" {
 			begin += "\\label{" + o.Label + "}\n"
 		}
@@ -60,9 +63,10 @@ var latexSpellings = func() map[rune]string {
 		'~': `\textasciitilde{}`, '^': `\textasciicircum{}`, '<': `\textless{}`, '>': `\textgreater{}`, '|': `\textbar{}`,
 		'"': `\texttt{\char34}`, '\'': `\textquotesingle{}`, '`': `\textasciigrave{}`,
 		'[': `{[}`, ']': `{]}`, '*': `{*}`, // else the \\ that ends the row before would take them
-		'\u00a0': `~`, '°': `$^\circ$`, '−': `$-$`, 'µ': `$\mu$`, '′': `$'$`, '²': `$^2$`, '³': `$^3$`, '₀': `$_0$`, '₁': `$_1$`,
+		'\u00a0': `~`, '°': `$^\circ$`, '−': `$-$`, 'µ': `$\mu$`, '′': `$'$`, '₀': `$_0$`, '₁': `$_1$`,
 	}
-	for _, r := range "ßæÆœŒøØłŁı–—‘’“”…" {
+	m['–'], m['’'] = "--", "'"
+	for _, r := range "ßæÆœŒøØłŁı—‘“”…" {
 		m[r] = string(r)
 	}
 	mathematical := func(runes, names string) {
@@ -85,6 +89,44 @@ var latexAccents = map[rune]string{
 	'\u0308': `"`, '\u030a': "r", '\u030b': "H", '\u030c': "v", '\u0323': "d", '\u0327': "c",
 }
 
+// Superscripts are the raised forms of the characters of OnTheLine.
+const (
+	Superscripts = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
+	OnTheLine    = "-0123456789"
+)
+
+// checkCaption refuses LaTeX that would swallow the table, as text that was meant to be plain can.
+func checkCaption(caption string) error {
+	depth, dollars := 0, 0
+	for _, c := range escapedInLaTeX.ReplaceAllString(caption, "") {
+		switch c {
+		case '%':
+			return errors.New(`a caption is LaTeX, in which % starts a comment; write \%`)
+		case '&', '#', '_':
+			if depth == 0 && dollars%2 == 0 && !verbatimOrMaths.MatchString(caption) {
+				return fmt.Errorf(`a caption is LaTeX, in which %c has a meaning of its own; write \%[1]c`, c)
+			}
+		case '$':
+			dollars++
+		case '{':
+			depth++
+		case '}':
+			if depth--; depth < 0 {
+				dollars = 1
+			}
+		}
+	}
+	if depth != 0 || dollars%2 != 0 || strings.HasSuffix(escapedInLaTeX.ReplaceAllString(caption, ""), `\`) {
+		return errors.New(`a caption is LaTeX, and this one's braces or $ signs do not pair up; for the characters write \{, \} and \$`)
+	}
+	return nil
+}
+
+var (
+	escapedInLaTeX  = regexp.MustCompile(`\\.`)
+	verbatimOrMaths = regexp.MustCompile(`\\(\(|begin|verb)`)
+)
+
 var oneLine = strings.NewReplacer("\t", " ", "\r\n", " ", "\n", " ")
 
 // EscapeLaTeX spells any text so that LaTeX prints it, on one line.
@@ -93,15 +135,18 @@ func EscapeLaTeX(s string) string {
 	var b strings.Builder
 	for s != "" {
 		r, size := utf8.DecodeRuneInString(s)
-		if spelling, ok := spellInLaTeX(r); ok {
-			b.WriteString(spelling)
-			if (r == '-' || r == ',') && strings.HasPrefix(s[size:], s[:size]) {
+		if raised := s[:len(s)-len(strings.TrimLeft(s, Superscripts))]; raised != "" {
+			size = len(raised)
+			b.WriteString("$^{" + strings.Map(func(r rune) rune { return rune(OnTheLine[slices.Index([]rune(Superscripts), r)]) }, raised) + "}$")
+		} else if spelling, ok := spellInLaTeX(r); ok {
+			if written := b.String(); written != "" && strings.Contains("-,'", spelling[:1]) && written[len(written)-1] == spelling[0] {
 				b.WriteString("{}") // no ligature
 			}
+			b.WriteString(spelling)
 		} else {
 			size = len(s) - len(strings.TrimLeftFunc(s, func(next rune) bool {
 				_, ok := spellInLaTeX(next)
-				return !ok && inT2A(next) == inT2A(r)
+				return !ok && !strings.ContainsRune(Superscripts, next) && inT2A(next) == inT2A(r)
 			}))
 			b.WriteString(foreignInLaTeX(s[:size], inT2A(r)))
 		}

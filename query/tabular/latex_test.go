@@ -25,7 +25,7 @@ $\alpha${\ifdefined\Umathcode 蛋\else{[}U+86CB{]}\fi}  & $2.0\times10^{-9}$ \\
 \end{tabular}
 \end{table}
 `
-	got := written(t, table, Options{Format: LaTeX, Precision: new(2), Caption: "Top 5%", Label: "tab:a_b"})
+	got := written(t, table, Options{Format: LaTeX, Precision: new(2), Caption: `Top 5\%`, Label: "tab:a_b"})
 	if spaced := regexp.MustCompile(` +`); spaced.ReplaceAllString(got, " ") != spaced.ReplaceAllString(want, " ") {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
@@ -49,7 +49,7 @@ func TestLaTeXCompiles(t *testing.T) {
 	for r := range latexSpellings {
 		letters = append(letters, []Value{TextValue(string(r))})
 	}
-	caption := strings.Join(awkwardNames, " ")
+	caption := EscapeLaTeX(strings.Join(awkwardNames, " "))
 	document := `\documentclass{article}\usepackage{booktabs}\begin{document}\listoftables` + "\n" +
 		written(t, namesTable(), Options{Format: LaTeX, Caption: caption, Label: "tab:a_b"}) +
 		written(t, FromRows([]string{"[letters]"}, letters), Options{Format: LaTeX}) + `\ref{tab:a_b}\end{document}`

@@ -70,22 +70,6 @@ func (l *layout) write(w *bufio.Writer, t Table) error {
 	return l.start(t.Columns, held)
 }
 
-// Cells spells rows as the formats for reading do, for a caller that lays them
-// out itself. NULL is empty. It also says which columns hold no text.
-func Cells(width int, rows [][]Value, precision int) (cells [][]string, numeric []bool) {
-	l := layout{text: Visible, precision: &precision}
-	numeric = slices.Repeat([]bool{true}, width)
-	for _, row := range rows {
-		line := make([]string, width)
-		for k, v := range row {
-			l.spell(&column{}, v)
-			line[k], numeric[k] = string(l.cell), numeric[k] && v.Kind != Text
-		}
-		cells = append(cells, line)
-	}
-	return cells, numeric
-}
-
 // start measures the columns on the header and the first rows, and writes them.
 func (l *layout) start(names []string, rows [][]Value) error {
 	header := textValues(names)

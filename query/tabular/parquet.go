@@ -47,7 +47,7 @@ func writeParquet(w io.Writer, t Table) error {
 		}
 		kinds[k] = c.kind()
 	}
-	out := parquet.NewGenericWriter[any](w, parquetSchema(distinct(t.Columns), kinds), parquet.Compression(&parquet.Snappy))
+	out := parquet.NewGenericWriter[any](w, parquetSchema(Distinct(t.Columns), kinds), parquet.Compression(&parquet.Snappy))
 	if err := copyToParquet(out, rows, count, kinds); err != nil {
 		return err
 	}

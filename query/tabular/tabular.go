@@ -1,5 +1,5 @@
 // Package tabular writes rows as a table for a terminal, CSV, TSV, JSON,
-// Markdown, LaTeX or Parquet. Memory does not grow with the number of rows.
+// Markdown, LaTeX, Parquet or a workbook. Memory does not grow with the number of rows.
 package tabular
 
 import (
@@ -46,14 +46,18 @@ const (
 	Markdown Format = "markdown"
 	LaTeX    Format = "latex"
 	Parquet  Format = "parquet"
+	XLSX     Format = "xlsx"
 )
 
 // Formats lists the name of every Format.
-var Formats = []string{string(Plain), string(CSV), string(TSV), string(JSON), string(Markdown), string(LaTeX), string(Parquet)}
+var Formats = []string{string(Plain), string(CSV), string(TSV), string(JSON), string(Markdown), string(LaTeX), string(Parquet), string(XLSX)}
+
+// IsBinary reports whether the format is not text.
+func (f Format) IsBinary() bool { return f == Parquet || f == XLSX }
 
 var extensions = map[string]Format{
 	".txt": Plain, ".csv": CSV, ".tsv": TSV, ".tab": TSV, ".json": JSON,
-	".md": Markdown, ".markdown": Markdown, ".tex": LaTeX, ".parquet": Parquet,
+	".md": Markdown, ".markdown": Markdown, ".tex": LaTeX, ".parquet": Parquet, ".xlsx": XLSX,
 }
 
 // ParseFormat returns the format that has this name or file extension.
@@ -82,8 +86,10 @@ type Options struct {
 	// Precision is the number of decimals of reals. If it is nil, the formats
 	// for reading show up to four and the others keep reals exactly.
 	Precision *int
-	Caption   string // plain text; for LaTeX
+	Caption   string // in LaTeX, and only for it
 	Label     string // for LaTeX's \ref
+	// Meanings has what each column is, by name. A workbook lists them on a second sheet.
+	Meanings map[string]string
 }
 
 var validLabel = regexp.MustCompile(`^[A-Za-z0-9:._/+-]*$`)
@@ -98,7 +104,7 @@ func (o Options) Check() error {
 	case !validLabel.MatchString(o.Label):
 		return fmt.Errorf("label %q may hold only letters, digits and : . _ / + -", o.Label)
 	}
-	return nil
+	return checkCaption(o.Caption)
 }
 
 // Write writes t to w. It stops at the first error from either.
@@ -123,6 +129,8 @@ func Write(w io.Writer, t Table, o Options) error {
 		err = writeJSON(out, round(t, o.Precision))
 	case Parquet:
 		err = writeParquet(out, round(t, o.Precision))
+	case XLSX:
+		err = writeWorkbook(out, round(t, o.Precision), o.Meanings)
 	default:
 		err = fmt.Errorf("no format is named %q", o.Format)
 	}
@@ -139,10 +147,10 @@ type Series struct {
 	Written int // tables so far
 }
 
-// Write writes the next table. It refuses one that would spoil a JSON or Parquet file.
+// Write writes the next table. It refuses one that would spoil a JSON or binary file.
 func (s *Series) Write(t Table) error {
 	if s.Written > 0 {
-		if f := s.Options.Format; f == JSON || f == Parquet {
+		if f := s.Options.Format; f == JSON || f.IsBinary() {
 			return fmt.Errorf("%s holds one table, and this is a second statement that returns rows", f)
 		}
 		if _, err := io.WriteString(s.To, "\n"); err != nil {
@@ -175,9 +183,9 @@ func round(t Table, precision *int) Table {
 	}}
 }
 
-// distinct renames the repeats of a column to name_2, name_3 and so on, for
+// Distinct renames the repeats of a column to name_2, name_3 and so on, for
 // formats that would otherwise keep only one of them.
-func distinct(columns []string) []string {
+func Distinct(columns []string) []string {
 	names := slices.Clone(columns)
 	for k, name := range columns {
 		if !slices.Contains(columns[:k], name) {

@@ -169,7 +169,7 @@ func TestMarkdownEscapes(t *testing.T) {
 	for text, want := range map[string]string{
 		"<script>": "&lt;script&gt;", `_ & % \`: `\_ &amp; % \\`, `a\|b`: `a\\\|b`, "a_b": "a_b", "[a](b)": `\[a\](b)`, "Жук\x1b": `Жук\\x1b`,
 	} {
-		if got := escapeMarkdown(text); got != want {
+		if got := EscapeMarkdown(text); got != want {
 			t.Errorf("%q became %q, want %q", text, got, want)
 		}
 	}
@@ -221,7 +221,7 @@ func TestErrorsStopTheStream(t *testing.T) {
 		if err := Write(io.Discard, broken, o); !errors.Is(err, io.ErrNoProgress) {
 			t.Errorf("%s lost the rows' error: %v", name, err)
 		}
-		if o.Format == Parquet { // it reads to the end before it writes
+		if o.Format.IsBinary() { // it reads to the end before it writes
 			continue
 		}
 		if err := Write(fullDisk{}, endless, o); !errors.Is(err, io.ErrShortWrite) {

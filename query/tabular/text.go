@@ -25,7 +25,7 @@ func plainLayout(precision *int) *layout {
 // markdownLayout gives a table in GitHub's Markdown.
 func markdownLayout(precision *int) *layout {
 	head := drawWith(renderer.NewMarkdown(), tw.PaddingDefault)
-	return &layout{text: escapeMarkdown, left: "| ", between: " | ", right: " |", head: head, precision: precision}
+	return &layout{text: EscapeMarkdown, left: "| ", between: " | ", right: " |", head: head, precision: precision}
 }
 
 // drawnRows is the most rows that tablewriter draws. It holds them in memory and
@@ -90,7 +90,8 @@ func Visible(s string) string {
 
 var markdownEntities = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\t", "&#9;", "\n", "&#10;", "\r", "&#13;")
 
-func escapeMarkdown(s string) string {
+// EscapeMarkdown spells any text so that it stays text in a cell of a table.
+func EscapeMarkdown(s string) string {
 	s = Visible(markdownEntities.Replace(s))
 	inWord := func(k int) bool {
 		return k >= 0 && k < len(s) && ('0' <= s[k] && s[k] <= '9' || 'a' <= s[k]|0x20 && s[k]|0x20 <= 'z')

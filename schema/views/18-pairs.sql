@@ -105,16 +105,20 @@ SELECT n.output_id, n.a_id, n.b_id, n.a_row, n.b_row, n.method, n.family, n.a, n
        n.predicts, n.sides, n.target_side, n.graded,
        x.i, ifnull(y.i, x.position),
        CASE WHEN y.id IS NULL THEN x.ppm
-            WHEN v.ppm IS NOT NULL THEN nullif(CAST(substr(v.ppm, 7 * x.i - 6, 7) AS INTEGER), -1)
+            WHEN exact.alignment_id IS NOT NULL
+            THEN (SELECT nullif(CAST(substr(ppm, 7 * x.i - 6, 7) AS INTEGER), -1) FROM pair_value WHERE alignment_id = exact.alignment_id)
             WHEN x.ppm IS NULL OR x.ppm < y.ppm THEN x.ppm
             ELSE y.ppm
        END,
        iif(y.id IS NULL, x.in_reference, x.reference_position = y.reference_position),
        CASE WHEN y.id IS NULL THEN x.milliangstroms
-            WHEN v.alignment_id IS NOT NULL THEN nullif(CAST(substr(v.milliangstroms, 7 * x.i - 6, 7) AS INTEGER), -1)
+            WHEN v.alignment_id IS NOT NULL
+            THEN (SELECT nullif(CAST(substr(milliangstroms, 7 * x.i - 6, 7) AS INTEGER), -1) FROM pair_value WHERE alignment_id = v.alignment_id)
        END
 FROM protein_pair n
+-- The packed values are read in subqueries. As columns, they would go whole into the sort of a GROUP BY, once for each match.
 LEFT JOIN pair_value v ON v.alignment_id = n.alignment_id
+LEFT JOIN pair_value exact ON exact.alignment_id = v.alignment_id AND exact.ppm IS NOT NULL
 LEFT JOIN msa_row m ON m.row_id = n.b_row
 CROSS JOIN aligned_residue x ON x.row_id = n.a_row
 LEFT JOIN msa_cell y ON y.id = 1048576 * m.row_id + x.position

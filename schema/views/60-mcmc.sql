@@ -106,3 +106,23 @@ CREATE VIEW mcmc_chain_columns ( -- As `msa_columns`, for the MPD alignment of e
 SELECT n.method, n.family, c.chain, c.position, c.residues, c.ppm / 1e6
 FROM named_mcmc_run n
 CROSS JOIN mcmc_chain_column c ON c.run_id = n.id;
+
+CREATE VIEW mcmc_unfinished ( -- One row per run that was interrupted or is under way, as it was last saved.
+  method,       -- As in `mcmc_runs`.
+  family,       -- The family.
+  chains,       -- Independent chains.
+  steps,        -- Taken by the chain that is behind.
+  burn_in,      -- As in `mcmc_runs`. This and the rest are NULL until each chain has 16 samples.
+  samples,      -- As in `mcmc_runs`.
+  min_ess,      -- As in `mcmc_runs`.
+  max_rhat,     -- As in `mcmc_runs`.
+  disagreement  -- As in `mcmc_runs`. It is worked out only on Ctrl-C, so a run that was killed has none.
+) AS
+SELECT method, family, json_array_length(state, '$.Steps'), (SELECT min(value) FROM json_each(state, '$.Steps')),
+       json_extract(state, '$.Interim.BurnIn'), json_extract(state, '$.Interim.Samples'), 1.0 * json_extract(state, '$.Interim.MinESS'),
+       1.0 * json_extract(state, '$.Interim.MaxRhat'), 1.0 * json_extract(state, '$.Interim.Disagreement')
+FROM (SELECT iif(r.tag = '', 'mpd', 'mpd:' || r.tag) AS method, f.name AS family, CAST(c.state AS TEXT) AS state
+      FROM mcmc_checkpoint c
+      JOIN result r ON r.id = c.result_id
+      JOIN collection f ON f.id = r.collection_id
+      WHERE NOT c.final);

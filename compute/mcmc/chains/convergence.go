@@ -56,6 +56,23 @@ var traced = []struct {
 // Diagnose checks a run that is [Run.Due], and sets its next check unless it has ended.
 func (r *Run) Diagnose() Convergence {
 	p := r.protocol
+	v := r.judgeMixing()
+	mixed, shortfall := v.MinESS >= MinESS && v.MaxRhat <= MaxRhat, MinESS/v.MinESS
+	if mixed || r.goal == p.last() {
+		v.Disagreement = r.disagreement(v.BurnIn)
+		shortfall = v.Disagreement * v.Disagreement / (p.Disagreement * p.Disagreement) // it falls as the root of the steps
+	}
+	v.Converged = mixed && v.Disagreement <= p.Disagreement
+	if v.Final = v.Converged || r.goal == p.last(); !v.Final {
+		r.goal = p.nextCheck(r.goal + 1)
+	}
+	r.expected = max(r.goal, int(min(shortfall*float64(v.Steps), float64(p.last()))))
+	return v
+}
+
+// judgeMixing chooses the burn-in and judges the traced quantities, with every chain at the goal.
+func (r *Run) judgeMixing() Convergence {
+	p := r.protocol
 	v := Convergence{Steps: r.goal, Thin: p.interval(r.goal, r.residues), MinESS: math.Inf(1), Disagreement: math.NaN()}
 	if v.BurnIn = int(p.BurnIn); p.BurnIn == Automatic {
 		v.BurnIn = r.findBurnIn()
@@ -68,21 +85,45 @@ func (r *Run) Diagnose() Convergence {
 		q.Mean, q.SD = stat.MeanStdDev(slices.Concat(traces...), nil)
 		v.Quantities, v.MinESS, v.MaxRhat = append(v.Quantities, q), min(v.MinESS, q.ESS), max(v.MaxRhat, q.Rhat)
 	}
-	mixed, shortfall := v.MinESS >= MinESS && v.MaxRhat <= MaxRhat, MinESS/v.MinESS
-	if mixed || r.goal == p.last() {
-		alignments := collect(kept, func(s *sampled.State) sampled.Alignment { return s.Alignment })
-		if all := alignments[0]; p.Chains == 1 {
-			alignments = [][]sampled.Alignment{all[:len(all)/2], all[len(all)/2:]}
-		}
-		v.Disagreement = ensemble.Disagreement(r.lengths, alignments)
-		shortfall = v.Disagreement * v.Disagreement / (p.Disagreement * p.Disagreement) // it falls as the root of the steps
-	}
-	v.Converged = mixed && v.Disagreement <= p.Disagreement
-	if v.Final = v.Converged || r.goal == p.last(); !v.Final {
-		r.goal = p.nextCheck(r.goal + 1)
-	}
-	r.expected = max(r.goal, int(min(shortfall*float64(v.Steps), float64(p.last()))))
 	return v
+}
+
+func (r *Run) disagreement(burnIn int) float64 {
+	alignments := collect(r.after(burnIn), func(s *sampled.State) sampled.Alignment { return s.Alignment })
+	if all := alignments[0]; r.protocol.Chains == 1 {
+		alignments = [][]sampled.Alignment{all[:len(all)/2], all[len(all)/2:]}
+	}
+	return ensemble.Disagreement(r.lengths, alignments)
+}
+
+// Interim is how a run stands between its checks. The view mcmc_unfinished reads it from a checkpoint.
+type Interim struct {
+	BurnIn, Samples int
+	MinESS, MaxRhat float64
+	Disagreement    *float64 `json:",omitempty"`
+}
+
+// Judge diagnoses the steps that all chains have sampled, without changing the run. It returns
+// nil if those are too few. The disagreement costs the most, and is worked out only if asked for.
+func (r *Run) Judge(withDisagreement bool) *Interim {
+	soFar := *r
+	soFar.chains = slices.Clone(r.chains)
+	soFar.goal = slices.MinFunc(r.chains, func(a, b chain) int { return a.step - b.step }).step
+	interval := r.protocol.interval(r.furthest(), r.residues) // a chain that is ahead may have thinned its samples already
+	for k, c := range soFar.chains {
+		soFar.chains[k].samples = slices.DeleteFunc(slices.Clone(c.samples), func(s sampled.State) bool {
+			return s.Step > soFar.goal || (s.Step-r.protocol.skipped())%interval != 0
+		})
+		if len(soFar.chains[k].samples) < MinSamples {
+			return nil
+		}
+	}
+	v := soFar.judgeMixing()
+	interim := &Interim{BurnIn: v.BurnIn, Samples: v.Samples, MinESS: v.MinESS, MaxRhat: min(v.MaxRhat, math.MaxFloat64)}
+	if withDisagreement && r.protocol.Chains > 1 {
+		interim.Disagreement = new(soFar.disagreement(v.BurnIn))
+	}
+	return interim
 }
 
 // findBurnIn drops one to five tenths of the samples: whichever leaves the

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -94,6 +95,11 @@ func (r *Run) Steps() int {
 	return total / len(r.chains)
 }
 
+// furthest returns the step of the chain that is ahead.
+func (r *Run) furthest() int {
+	return slices.MaxFunc(r.chains, func(a, b chain) int { return a.step - b.step }).step
+}
+
 // Progress guesses what share of the run is done.
 func (r *Run) Progress() float64 {
 	if r.expected == 0 {
@@ -110,11 +116,38 @@ type runState struct {
 	Goal     int
 	Steps    []int
 	Chains   []*sampler.State
+	Interim  *Interim `json:",omitempty"`
 }
 
-// Checkpoint returns the run's state, which is valid until a chain next advances.
-func (r *Run) Checkpoint() (sampled.Checkpoint, error) {
-	state := runState{Protocol: r.protocol, Goal: r.goal, Chains: make([]*sampler.State, len(r.chains))}
+// soFar returns the shortest protocol that passes through the state.
+func (s runState) soFar() Protocol {
+	p := s.Protocol
+	p.Steps = min(max(slices.Max(s.Steps)-p.skipped(), MinSamples*max(int(p.Thin), 1)), p.Steps)
+	return p
+}
+
+// Shortened returns the protocol that ends a run at a checkpoint: where its furthest chain is, or once there are enough samples to judge.
+func Shortened(state []byte) (Protocol, error) {
+	s, err := readState(state)
+	if err != nil {
+		return Protocol{}, err
+	}
+	return s.soFar(), nil
+}
+
+func readState(text []byte) (state runState, err error) {
+	if err := json.Unmarshal(text, &state); err != nil {
+		return state, fmt.Errorf("unreadable checkpoint: %w", err)
+	}
+	if len(state.Steps) == 0 || len(state.Steps) != state.Protocol.Chains {
+		return state, errors.New("unreadable checkpoint: its chains are not all there")
+	}
+	return state, nil
+}
+
+// Checkpoint returns the run's state, which is valid until a chain next advances. interim may be nil.
+func (r *Run) Checkpoint(interim *Interim) (sampled.Checkpoint, error) {
+	state := runState{Protocol: r.protocol, Goal: r.goal, Interim: interim, Chains: make([]*sampler.State, len(r.chains))}
 	var samples [][]sampled.State
 	for k, c := range r.chains {
 		state.Steps, samples = append(state.Steps, c.step), append(samples, c.samples)
@@ -129,11 +162,11 @@ func (r *Run) Checkpoint() (sampled.Checkpoint, error) {
 // Resume moves a new run on to a checkpoint of the same family. It reports false,
 // and does nothing, unless the run would pass through that checkpoint anyway.
 func (r *Run) Resume(checkpoint sampled.Checkpoint) (bool, error) {
-	var state runState
-	if err := json.Unmarshal(checkpoint.State, &state); err != nil {
-		return false, fmt.Errorf("unreadable checkpoint: %w", err)
+	state, err := readState(checkpoint.State)
+	if err != nil {
+		return false, err
 	}
-	if !r.protocol.Extends(state.Protocol) {
+	if !r.protocol.Extends(state.soFar()) {
 		return false, nil
 	}
 	r.goal = r.protocol.nextCheck(state.Goal)
@@ -142,7 +175,6 @@ func (r *Run) Resume(checkpoint sampled.Checkpoint) (bool, error) {
 		if c.step = state.Steps[k]; c.step == 0 {
 			continue
 		}
-		var err error
 		if c.sampler, err = sampler.Restore(r.family.Sequences, r.family.Model, *state.Chains[k]); err != nil {
 			return false, fmt.Errorf("unreadable checkpoint: %w", err)
 		}

@@ -48,7 +48,7 @@ func (c *countdown) Err() error {
 // resume returns a new run that goes on from another, or nil if it cannot.
 func resume(t *testing.T, from *Run, protocol Protocol) *Run {
 	t.Helper()
-	checkpoint, err := from.Checkpoint()
+	checkpoint, err := from.Checkpoint(nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -102,6 +102,41 @@ func TestInterruptedAndExtendedRunsEndTheSame(t *testing.T) {
 	otherSeed.Seed++
 	if resume(t, r, otherSeed) != nil || resume(t, r, Default) != nil {
 		t.Error("a run went on from a state that it would never have had")
+	}
+}
+
+func TestShortenedRunIsOneThatWasAskedToStopThere(t *testing.T) {
+	family, strict := zincFingers(t), Default
+	strict.Disagreement = 0.0001
+	r := NewRun(family, strict)
+	if r.Judge(true) != nil {
+		t.Error("a run without samples was judged")
+	}
+	// One chain gets further than the other, to where it has thinned its samples.
+	for r.goal < 1100 {
+		r.Advance(t.Context(), 0)
+		r.Advance(t.Context(), 1)
+		r.Diagnose()
+	}
+	r.Advance(&countdown{t.Context(), 1100 - r.chains[0].step}, 0)
+	if interim := r.Judge(true); interim.Samples < 400 || !(interim.MinESS > 20 && interim.MaxRhat < 1.2 && *interim.Disagreement < 0.1) {
+		t.Errorf("the run stands at %+v", interim)
+	}
+	checkpoint, err := r.Checkpoint(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	short, err := Shortened(checkpoint.State)
+	if err != nil || short.Steps != 1100 {
+		t.Fatalf("got %+v, %v", short, err)
+	}
+	r = resume(t, r, short)
+	got, want := finish(r), finish(NewRun(family, short))
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("it ends as\n%+v, want\n%+v", got, want)
+	}
+	if interim := r.Judge(true); interim.MinESS != want.MinESS || *interim.Disagreement != want.Disagreement || interim.BurnIn != want.BurnIn {
+		t.Errorf("at its end it is judged as %+v, want %+v", interim, want)
 	}
 }
 

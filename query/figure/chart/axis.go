@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 )
 
@@ -16,7 +17,7 @@ type Axis struct {
 	Unit     bool      // it runs from 0 to 1
 	FromZero bool      // it includes 0
 	Free     bool      // each panel has its own range; for y only
-	Names    []string  // of the places 0, 1, ..., from the top; for y only
+	Names    []string  // of the places 0, 1, ..., from the left or the top
 	Guides   []float64 // where to rule a line
 }
 
@@ -30,6 +31,8 @@ func (s span) padded(by float64) span { return span{s.low - by, s.high + by} }
 // span widens the range of the data to that of the axis.
 func (a Axis) span(data span) span {
 	switch {
+	case a.Names != nil:
+		return span{-0.5, float64(len(a.Names)) - 0.5}
 	case a.Log:
 		first, last := int(math.Floor(math.Log10(data.low)+1e-12)), int(math.Ceil(math.Log10(data.high)-1e-12))
 		return span{math.Pow10(first), math.Pow10(max(last, first+1))}
@@ -62,7 +65,7 @@ func (a Axis) apply(axis *plot.Axis, s span, room vg.Length) {
 		for k, name := range a.Names {
 			ticks = append(ticks, plot.Tick{Value: float64(k), Label: name})
 		}
-		axis.Scale, axis.Tick.Marker = plot.InvertedScale{Normalizer: plot.LinearScale{}}, ticks
+		axis.Tick.Marker = ticks
 	case a.Log:
 		axis.Scale, axis.Tick.Marker = plot.LogScale{}, decades(s, most)
 	default:
@@ -127,3 +130,19 @@ func compact(x float64) string {
 }
 
 func withMinus(number string) string { return strings.ReplaceAll(number, "-", "−") }
+
+// slant is the angle of names that do not fit side by side.
+const slant = math.Pi / 4
+
+// nameRoom returns how far the names of an x axis of some length reach below a line of numbers, and whether they are slanted.
+func (a Axis) nameRoom(length vg.Length) (extra vg.Length, slanted bool) {
+	style := lettering(tickSize, text.XCenter, text.YTop)
+	var widest, tallest vg.Length
+	for _, name := range a.Names {
+		widest, tallest = max(widest, style.Width(name)), max(tallest, style.Height(name)-style.Height("0"))
+	}
+	if a.Names == nil || widest+vg.Millimeter <= length/vg.Length(len(a.Names)) {
+		return tallest, false
+	}
+	return tallest + widest*vg.Length(math.Sin(slant)), true
+}

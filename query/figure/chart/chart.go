@@ -1,4 +1,4 @@
-// Package chart draws panels of points, lines, bars and shaded cells as SVG,
+// Package chart draws panels of points, lines, bars, boxes and shaded cells as SVG,
 // PDF or PNG, with type and strokes sized for print.
 package chart
 
@@ -17,6 +17,7 @@ type Chart struct {
 	X, Y     Axis
 	Panels   []Panel
 	Diagonal bool   // draw y = x
+	Sides    bool   // say how many points are above the diagonal, and how many below
 	Wide     bool   // the panels are strips, one under another
 	Shade    string // what the colour of Cells means
 }
@@ -36,6 +37,7 @@ const (
 	Scatter             // marked
 	Bars                // from zero, Series.Width wide
 	Cells               // unit squares, coloured by Point.Shade
+	Boxes               // the quartiles of Point.Values, with whiskers and outliers as Tukey drew them
 )
 
 // Series is points that are drawn alike.
@@ -55,7 +57,18 @@ type Key struct {
 // Point is a place on the axes. If Low < High, that range of y is drawn too.
 type Point struct {
 	X, Y, Low, High float64
-	Shade           float64 // from 0 to 1
+	Shade           float64   // from 0 to 1
+	Count           float64   // of what it stands for
+	Values          []float64 // of a box, in order
+}
+
+// HasRanges reports whether any point has a range of y.
+func (c *Chart) HasRanges() bool {
+	return slices.ContainsFunc(c.Panels, func(panel Panel) bool {
+		return slices.ContainsFunc(panel.Series, func(s Series) bool {
+			return slices.ContainsFunc(s.Points, func(p Point) bool { return p.Low < p.High })
+		})
+	})
 }
 
 // The widths of one column of a journal and of two, in mm.
@@ -93,6 +106,13 @@ func (c *Chart) grid(width vg.Length) grid {
 	switch {
 	case c.Y.Names != nil:
 		axes = max(vg.Length(len(c.Y.Names))*2.6*vg.Millimeter, 12*vg.Millimeter)
+	case c.X.Names != nil:
+		axes = min(0.6*axes, 55*vg.Millimeter)
+		if g.rows > 1 {
+			axes = min(axes, 32*vg.Millimeter)
+		}
+		extra, _ := c.X.nameRoom(g.panelWidth - 7*vg.Millimeter)
+		axes = max(axes, 30*vg.Millimeter) + extra
 	case c.Wide:
 		axes = max(axes/4, 16*vg.Millimeter)
 	case !c.Diagonal && c.Shade == "":
@@ -101,14 +121,21 @@ func (c *Chart) grid(width vg.Length) grid {
 	if c.Panels[0].Title != "" {
 		axes += labelRoom
 	}
-	g.height = 2*margin + g.legend.height() + vg.Length(g.rows)*(axes+tickRoom+gutter) + labelRoom - gutter
+	g.height = 2*margin + g.legend.height() + vg.Length(g.rows)*(axes+tickRoom+gutter) + c.xLabelRoom() - gutter
 	return g
+}
+
+func (c *Chart) xLabelRoom() vg.Length {
+	if c.X.Label == "" {
+		return 0
+	}
+	return labelRoom
 }
 
 func (c *Chart) draw(page draw.Canvas, g grid) {
 	page = draw.Crop(page, margin, -margin, margin, -margin)
 	g.legend.draw(draw.Crop(page, labelRoom, 0, 0, 0))
-	body := draw.Crop(page, labelRoom, 0, labelRoom, -g.legend.height())
+	body := draw.Crop(page, labelRoom, 0, c.xLabelRoom(), -g.legend.height())
 
 	plots := make([][]*plot.Plot, g.rows)
 	for r := range plots {
@@ -127,6 +154,9 @@ func (c *Chart) draw(page draw.Canvas, g grid) {
 	}
 
 	centre := body.Center().Add(vg.Point{X: 3 * vg.Millimeter, Y: tickRoom / 2})
+	if extra, _ := c.X.nameRoom(g.panelWidth - 7*vg.Millimeter); g.rows == 1 {
+		centre.Y += extra / 2
+	}
 	label := lettering(labelSize, text.XCenter, text.YBottom)
 	page.FillText(fitted(label, c.X.Label, 2*(page.Max.X-centre.X)), vg.Point{X: centre.X, Y: page.Min.Y}, c.X.Label)
 	label.Rotation, label.YAlign = math.Pi/2, text.YTop
@@ -142,6 +172,9 @@ func (c *Chart) spans(panels []Panel) (x, y span) {
 				x, y = x.with(p.X), y.with(p.Y)
 				if p.Low < p.High {
 					y = y.with(p.Low).with(p.High)
+				}
+				if n := len(p.Values); n > 0 {
+					y = y.with(p.Values[0]).with(p.Values[n-1])
 				}
 				if s.Kind == Bars {
 					x = x.with(p.X - s.Width/2).with(p.X + s.Width/2)
@@ -169,9 +202,22 @@ func (c *Chart) plot(panel Panel, x, y span, width, height vg.Length) *plot.Plot
 	}
 	c.X.apply(&p.X, x, width/(10*vg.Millimeter))
 	c.Y.apply(&p.Y, y, height/(8*vg.Millimeter))
+	if c.Y.Names != nil {
+		p.Y.Scale = plot.InvertedScale{Normalizer: plot.LinearScale{}}
+	}
+	if _, slanted := c.X.nameRoom(width - 7*vg.Millimeter); slanted {
+		p.X.Tick.Length *= 1.5
+		p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = slant, text.XRight, text.YTop/2+text.YCenter/2
+	}
+	if c.X.Names != nil {
+		p.X.Padding = 0 // bars stand on the axis
+	}
 	p.Add(guides{c})
 	for _, s := range slices.Backward(panel.Series) { // the first ends on top
-		p.Add(marks(s))
+		p.Add(marks{s, c.X.Names != nil})
+	}
+	if c.Sides {
+		p.Add(sides(panel.Series))
 	}
 	return p
 }

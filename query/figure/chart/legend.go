@@ -24,11 +24,15 @@ type entry struct {
 	sample Series
 	label  string
 	style  text.Style
+	boxed  bool // the sample is of a bar or a box over a name
 }
 
 func (e entry) sampleWidth() vg.Length {
 	if e.sample.Kind == Cells {
 		return rampWidth + 2*gutter
+	}
+	if e.boxed {
+		return sampleWidth / 2
 	}
 	return sampleWidth
 }
@@ -42,7 +46,7 @@ func (c *Chart) legend(width vg.Length) (l legend) {
 	var groups [2][]entry
 	add := func(group int, sample Series, label string) {
 		if label != "" && !slices.ContainsFunc(groups[group], func(e entry) bool { return e.label == label }) {
-			e := entry{sample: sample, label: label}
+			e := entry{sample: sample, label: label, boxed: c.X.Names != nil && (sample.Kind == Bars || sample.Kind == Boxes)}
 			e.style = fitted(lettering(tickSize, text.XLeft, text.YCenter), label, width-e.sampleWidth()-legendGap-gutter)
 			groups[group] = append(groups[group], e)
 		}
@@ -58,15 +62,24 @@ func (c *Chart) legend(width vg.Length) (l legend) {
 		slices.SortStableFunc(group, func(a, b entry) int {
 			return a.sample.Colour.Index + a.sample.Dash.Index - b.sample.Colour.Index - b.sample.Dash.Index
 		})
-		var used vg.Length
-		for k, e := range group {
-			if used += e.width(); k == 0 || used > width {
-				l, used = append(l, nil), e.width()
-			}
-			l[len(l)-1] = append(l[len(l)-1], e)
+		lines := breakInto(group, width)
+		for room := width; len(lines) > 1 && len(breakInto(group, room)) == len(lines) && room > 0; room -= vg.Millimeter {
+			lines = breakInto(group, room) // of more equal length
 		}
+		l = append(l, lines...)
 	}
 	return l
+}
+
+func breakInto(entries []entry, width vg.Length) (lines legend) {
+	var used vg.Length
+	for k, e := range entries {
+		if used += e.width(); k == 0 || used > width {
+			lines, used = append(lines, nil), e.width()
+		}
+		lines[len(lines)-1] = append(lines[len(lines)-1], e)
+	}
+	return lines
 }
 
 func (l legend) height() vg.Length {
@@ -93,6 +106,10 @@ func (l legend) draw(c draw.Canvas) {
 func (e entry) drawSample(c draw.Canvas, at vg.Point) {
 	s, thick := e.sample, e.sample.line()
 	thick.Width, thick.Dashes = 2*vg.Millimeter, nil
+	if e.boxed {
+		s.drawBox(c, vg.Rectangle{Min: at.Add(vg.Point{Y: -sampleWidth / 4}), Max: at.Add(vg.Point{X: sampleWidth / 2, Y: sampleWidth / 4})})
+		return
+	}
 	switch s.Kind {
 	case Line:
 		c.StrokeLine2(s.line(), at.X, at.Y, at.X+sampleWidth, at.Y)

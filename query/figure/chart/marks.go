@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"fmt"
 	"image/color"
 
 	"gonum.org/v1/plot"
@@ -66,10 +67,17 @@ func (s Series) marked() bool {
 }
 
 // marks draws a series.
-type marks Series
+type marks struct {
+	Series
+	named bool // x is a name, so that a bar is a value to read and not a bin
+}
 
 func (m marks) Plot(c draw.Canvas, p *plot.Plot) {
-	s := Series(m)
+	s := m.Series
+	if s.Kind == Boxes || s.Kind == Bars && m.named {
+		drawColumns(c, p, s)
+		return
+	}
 	toX, toY := p.Transforms(&c)
 	line, glyph := s.line(), s.glyph()
 	if len(s.Points) > 200 { // so that a crowd shows its density
@@ -80,6 +88,10 @@ func (m marks) Plot(c draw.Canvas, p *plot.Plot) {
 	box := func(fill color.Color, left, right, bottom, top float64) {
 		c.SetColor(fill)
 		c.Fill(vg.Rectangle{Min: vg.Point{X: toX(left), Y: toY(bottom)}, Max: vg.Point{X: toX(right), Y: toY(top)}}.Path())
+	}
+	var reach vg.Length // of the ends of a range; where points are many, they would crowd
+	if m.named {
+		reach = markSize
 	}
 	var paths [][]vg.Point
 	for k, point := range s.Points {
@@ -93,15 +105,15 @@ func (m marks) Plot(c draw.Canvas, p *plot.Plot) {
 		case Bars:
 			box(line.Color, point.X-s.Width/2, point.X+s.Width/2, max(p.Y.Min, 0), point.Y)
 		case Cells:
-			reach := max(0.53, float64(hairline/2/(toX(1)-toX(0)))) // no seams, and none too small to see
-			height := reach
+			half := max(0.53, float64(hairline/2/(toX(1)-toX(0)))) // no seams, and none too small to see
+			height := half
 			if _, named := p.Y.Scale.(plot.InvertedScale); named {
 				height = 0.42
 			}
-			box(shade(point.Shade), point.X-reach, point.X+reach, point.Y-height, point.Y+height)
+			box(shade(point.Shade), point.X-half, point.X+half, point.Y-height, point.Y+height)
 		}
 		if point.Low < point.High {
-			c.StrokeLine2(draw.LineStyle{Color: line.Color, Width: hairline}, at.X, toY(point.Low), at.X, toY(point.High))
+			errorBar(c, line.Color, at.X, toY(point.Low), toY(point.High), reach)
 		}
 		if s.marked() {
 			c.DrawGlyphNoClip(glyph, at)
@@ -125,6 +137,11 @@ func (g guides) Plot(c draw.Canvas, p *plot.Plot) {
 	if from, to := max(p.X.Min, p.Y.Min), min(p.X.Max, p.Y.Max); g.Diagonal && from < to {
 		c.StrokeLine2(rule, toX(from), toY(from), toX(to), toY(to))
 	}
+	if g.X.Names != nil && !g.Y.Log {
+		for _, tick := range p.Y.Tick.Marker.Ticks(p.Y.Min, p.Y.Max) {
+			c.StrokeLine2(draw.LineStyle{Color: color.Gray{Y: 0xe4}, Width: hairline}, c.Min.X, toY(tick.Value), c.Max.X, toY(tick.Value))
+		}
+	}
 	rule.Dashes = dashes[1]
 	for _, x := range g.X.Guides {
 		c.StrokeLines(rule, c.ClipLinesXY([]vg.Point{{X: toX(x), Y: c.Min.Y}, {X: toX(x), Y: c.Max.Y}})...)
@@ -132,4 +149,25 @@ func (g guides) Plot(c draw.Canvas, p *plot.Plot) {
 	for _, y := range g.Y.Guides {
 		c.StrokeLines(rule, c.ClipLinesXY([]vg.Point{{X: c.Min.X, Y: toY(y)}, {X: c.Max.X, Y: toY(y)}})...)
 	}
+}
+
+// sides writes in the emptier corner how many points are on each side of the diagonal.
+type sides []Series
+
+func (all sides) Plot(c draw.Canvas, _ *plot.Plot) {
+	var above, below int
+	for _, s := range all {
+		for _, p := range s.Points {
+			if p.Y > p.X {
+				above++
+			} else if p.Y < p.X {
+				below++
+			}
+		}
+	}
+	style, at := lettering(tickSize, text.XRight, text.YBottom), vg.Point{X: c.Max.X, Y: c.Min.Y + 2}
+	if below > above {
+		style, at = lettering(tickSize, text.XLeft, text.YTop), vg.Point{X: c.Min.X + 2, Y: c.Max.Y}
+	}
+	c.FillText(style, at, fmt.Sprintf("%d better\n%d worse", above, below))
 }

@@ -73,7 +73,7 @@ func respell(s *string) {
 	face := font.DefaultCache.Lookup(sans, labelSize).Face
 	var b strings.Builder
 	for _, r := range *s {
-		if glyph, _ := face.GlyphIndex(nil, r); glyph == 0 {
+		if glyph, _ := face.GlyphIndex(nil, r); glyph == 0 && r != '\n' {
 			fmt.Fprintf(&b, "[%U]", r)
 		} else {
 			b.WriteRune(r)
@@ -89,8 +89,11 @@ func (c *Chart) respelt() *Chart {
 	for _, s := range []*string{&copied.X.Label, &copied.Y.Label, &copied.Shade} {
 		respell(s)
 	}
-	for k := range copied.Y.Names {
-		respell(&copied.Y.Names[k])
+	copied.X.Names = slices.Clone(c.X.Names)
+	for _, names := range [][]string{copied.X.Names, copied.Y.Names} {
+		for k := range names {
+			respell(&names[k])
+		}
 	}
 	for k := range copied.Panels {
 		panel := &copied.Panels[k]
