@@ -8,6 +8,7 @@ source "$(dirname "$0")/lib.sh"
 (($#)) || set -- learned clustalo famsa mafft muscle
 export CREDENCE_DB=$(IFS=-; echo "$*").db
 
+rm -f "$CREDENCE_DB"
 credence ingest homstrad "$data/homstrad" --quiet
 for method; do
   case $method in

@@ -154,7 +154,7 @@ func (f *tableFlags) writer(series *tabular.Series, call *query.Call) func(tabul
 		}
 		float := manuscript.Float{Caption: f.caption, Label: f.label, Width: f.width}
 		if f.label != "" {
-			float.Caption = cmp.Or(f.caption, tabular.EscapeLaTeX(q.Summary))
+			float.Caption = cmp.Or(f.caption, tabular.EscapeLaTeX(strings.ReplaceAll(q.Summary, "'", "’")))
 		}
 		return table.WriteLaTeX(series.To, float)
 	}

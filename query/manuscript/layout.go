@@ -13,6 +13,7 @@ import (
 // layout says where the columns of an answer go.
 type layout struct {
 	named        bool           // it is a named question's
+	grouped      bool           // its data sets are groups of families
 	keep         func(row) bool // the rows to print; nil for all
 	blocks       []string       // rows that agree in these columns stand under one title
 	across       string         // each value of this column has a group of columns, and a method has one row
@@ -53,8 +54,9 @@ var shaped = map[string]func(l *layout, rows []row){
 // Shapes reports whether a question's table is rearranged, and not only printed.
 func Shapes(question string) bool { return shaped[question] != nil }
 
-func layoutOf(question string, columns []string, rows []row) layout {
-	l := layout{named: question != ""}
+func layoutOf(call *query.Call, columns []string, rows []row) layout {
+	question := call.Question.Name
+	l := layout{named: question != "", grouped: call.HasGrouping()}
 	var inCells []string
 	for _, name := range columns {
 		m := newMeasure(name)
@@ -223,9 +225,11 @@ func compare(l *layout, rows []row) {
 	}
 	l.keep, l.across, l.coverage = func(r row) bool { return r["weighting"].Text == "family" }, "measure", ""
 	l.note = func(rows []row) string {
-		over, baseline := "Means over the n families (of a pair list, targets) that all the methods have", "the baseline"
+		over, baseline := "Means over n families, or over n targets of a list of pairs", "the baseline"
 		if !counted {
 			over = meansOver(rows)
+		} else if l.grouped {
+			over = "Means over the n families of each group"
 		}
 		if !varies(rows, "baseline") {
 			baseline = tabular.Visible(rows[0]["baseline"].Text)

@@ -60,7 +60,7 @@ func Lay(answer *query.Answer, o Options) (*Table, error) {
 		}
 	}
 	rows := answer.Records()
-	l := layoutOf(answer.Call.Question.Name, columns, rows)
+	l := layoutOf(answer.Call, columns, rows)
 	rows = slices.DeleteFunc(rows, func(r row) bool { return l.keep != nil && !l.keep(r) })
 	t := l.arrange(rows, answer.Call, o)
 	t.Note = l.describe(rows, t)

@@ -1,4 +1,4 @@
--- SP, TC and precision of each method's multiple alignments, as means over families.
+-- The accuracy of each method's multiple alignments, as mean SP and TC scores over families.
 --
 -- Where a reference marks its core, only that counts. The means are over the
 -- families that all the methods have. The 95% intervals are by bootstrap over

@@ -8,7 +8,7 @@
 -- @note sensitivity and precision count every residue; --measure sp,tc gives the scores of whole alignments, on the core of the reference
 -- @param baseline text: The method that the others are compared with. By default viterbi, or failing that the first by name.
 -- @param measure list sensitivity|precision|sp|tc = sensitivity,precision: What to compare. sp and tc are those of `benchmark`, and only multiple alignments have them.
--- @column dataset: The pair list, or `families` for all of those together, or the group that `by` puts them in.
+-- @column dataset: The pair list, or `families` for all of those together, or the group that `by` puts them in, which leaves out pair lists.
 -- @column measure: sensitivity, the share of the reference's matches that the method has; precision, the share of its own that the reference has; sp or tc.
 -- @column weighting: pooled over residue pairs, or with every family counting the same.
 -- @column families: Independent groups that are resampled: families, or the targets of a pair list.
@@ -41,7 +41,7 @@ outputs AS MATERIALIZED (
   CROSS JOIN collection c ON c.name = s.family
   CROSS JOIN pair_total t ON t.output_id = s.output_id
   LEFT JOIN grouped g ON g.family = s.family
-  WHERE t.graded_pairs > 0
+  WHERE t.graded_pairs > 0 AND (c.kind = 'family' OR NOT EXISTS (SELECT 1 FROM grouped))
 ),
 measures AS MATERIALIZED (SELECT value AS measure, min(key) AS place, value IN ('sp', 'tc') AS on_core FROM json_each(:measure) GROUP BY 1),
 -- A row is a whole family or one pair. `part` is the share of `out_of` for sensitivity and sp, and `other_part` for precision and tc.

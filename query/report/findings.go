@@ -67,8 +67,8 @@ func methodsOf(rows []record) (names []string) {
 	return names
 }
 
-// leaders words who has the best value of a measure, as it is printed, and who the next. rows have the best first.
-func leaders(rows []record, column, superlative, measure string) string {
+// leaders words who has the highest value of a measure, as it is printed, and who the next. rows have the best first.
+func leaders(rows []record, column, measure string) string {
 	best := score(rows[0], column)
 	tied := len(slices.DeleteFunc(slices.Clone(rows), func(r record) bool { return score(r, column) != best }))
 	switch {
@@ -81,8 +81,8 @@ func leaders(rows []record, column, superlative, measure string) string {
 	if tied > 1 {
 		verb = "have"
 	}
-	return fmt.Sprintf("%s %s the %s %s, %s, and %s comes next with %s",
-		and(methodsOf(rows[:tied])), verb, superlative, measure, best, rows[tied]["method"].Text, score(rows[tied], column))
+	return fmt.Sprintf("%s %s the highest %s, %s, and %s comes next with %s",
+		and(methodsOf(rows[:tied])), verb, measure, best, rows[tied]["method"].Text, score(rows[tied], column))
 }
 
 // findAccuracy ranks the methods on what they share. Those in left are not among them.
@@ -96,10 +96,10 @@ func findAccuracy(a answers, byColumns bool, left []string) (sentences []string)
 	pairs, pairsName := largestSet(where(where(a["compare"], "weighting", "family"), "measure", "sensitivity"))
 	switch columns, name := largestSet(a["benchmark"]); {
 	case byColumns && columns != nil:
-		sentences = []string{fmt.Sprintf("%s, %s.", among(columns, name), leaders(ranked(columns, "sp"), "sp", "highest", "mean SP score")),
-			fmt.Sprintf("By whole columns, %s.", leaders(ranked(columns, "tc"), "tc", "highest", "mean TC score"))}
+		sentences = []string{fmt.Sprintf("%s, %s.", among(columns, name), leaders(ranked(columns, "sp"), "sp", "mean SP score")),
+			fmt.Sprintf("By whole columns, %s.", leaders(ranked(columns, "tc"), "tc", "mean TC score"))}
 	case len(ranked(pairs, "value")) > 0:
-		sentences = []string{fmt.Sprintf("%s, %s.", among(pairs, pairsName), leaders(ranked(pairs, "value"), "value", "highest", "mean sensitivity")),
+		sentences = []string{fmt.Sprintf("%s, %s.", among(pairs, pairsName), leaders(ranked(pairs, "value"), "value", "mean sensitivity")),
 			"Sensitivity is the share of the reference’s residue pairs that a method aligns, and precision the share of its own that are right."}
 	case a["accuracy"] != nil:
 		return []string{"The methods have too little in common to be ranked, so each is judged on its own pairs."}
@@ -251,7 +251,7 @@ func (h *holdings) findConvergence(a answers) []string {
 func findThreading(a answers) (sentences []string) {
 	for _, rows := range query.GroupBy(ranked(a["ma-tables1-2"], "exact"), func(r record) string { return r.Key("family") }) {
 		sentences = append(sentences, fmt.Sprintf("On the %s of %s, %s.", count(rows[0]["pairs"].Int, "pair"), rows[0]["family"].Text,
-			leaders(rows, "exact", "highest", "share of exactly aligned residues")))
+			leaders(rows, "exact", "share of exactly aligned residues")))
 	}
 	return sentences
 }

@@ -139,7 +139,7 @@ func EscapeLaTeX(s string) string {
 			size = len(raised)
 			b.WriteString("$^{" + strings.Map(func(r rune) rune { return rune(OnTheLine[slices.Index([]rune(Superscripts), r)]) }, raised) + "}$")
 		} else if spelling, ok := spellInLaTeX(r); ok {
-			if written := b.String(); written != "" && strings.Contains("-,'", spelling[:1]) && written[len(written)-1] == spelling[0] {
+			if first := spelling[:1]; strings.ContainsAny(first, "-,'") && strings.HasSuffix(b.String(), first) {
 				b.WriteString("{}") // no ligature
 			}
 			b.WriteString(spelling)

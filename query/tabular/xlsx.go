@@ -115,14 +115,15 @@ func (b workbook) addRow(sheet *excelize.StreamWriter, number int, row []Value, 
 	}
 	cells := make([]any, len(row))
 	for k, v := range row {
-		switch text := v.Text; {
+		switch {
 		case v.Kind == Null:
 		case v.Kind == Integer && math.Abs(v.Float()) <= largestExact:
 			cells[k] = v.Int
 		case v.Kind == Real && !math.IsInf(v.Real, 0):
 			cells[k] = v.Real
 		default:
-			if text = v.String(); !utf8.ValidString(text) || strings.ContainsFunc(text, notInXML) {
+			text := v.String()
+			if !utf8.ValidString(text) || strings.ContainsFunc(text, notInXML) {
 				text = Visible(text)
 			}
 			if len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars {

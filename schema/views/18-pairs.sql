@@ -124,7 +124,7 @@ CROSS JOIN aligned_residue x ON x.row_id = n.a_row
 LEFT JOIN msa_cell y ON y.id = 1048576 * m.row_id + x.position
 WHERE y.id IS NOT NULL OR m.row_id IS NULL;
 
-CREATE VIEW ungapped_block ( -- Every stretch of matches without a gap, between two rows of an alignment. Always name both.
+CREATE VIEW ungapped_block ( -- Every stretch of matches without a gap, between two rows of an alignment.
   output_id,  -- As in `protein_pair`.
   a_row,      -- As in `protein_pair`.
   b_row,      -- As in `protein_pair`.
@@ -137,7 +137,7 @@ CREATE VIEW ungapped_block ( -- Every stretch of matches without a gap, between 
 SELECT ra.output_id, ra.id, rb.id, k.value / (b.length + 1) % (a.length + 1), k.value % (b.length + 1), k.value / (b.length + 1) / (a.length + 1),
        opening.i, closing.i
 FROM aligned_row ra
-CROSS JOIN aligned_row rb
+CROSS JOIN aligned_row rb ON rb.output_id = ra.output_id AND rb.alignment_id IS ra.alignment_id AND rb.rank > ra.rank
 CROSS JOIN protein a ON a.id = ra.protein_id
 CROSS JOIN protein b ON b.id = rb.protein_id
 CROSS JOIN json_each(ifnull(

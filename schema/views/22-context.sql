@@ -29,7 +29,7 @@ SELECT n.method, n.family, n.a, n.b, r.i, r.i - k.i_from + k.j_from,
        iif(m.row_id, nullif(CAST(substr(v.milliangstroms, 7 * r.i - 6, 7) AS INTEGER), -1),
            (SELECT milliangstroms FROM aligned_residue WHERE row_id = n.a_row AND i = r.i)) / 1e3,
        n.a_collection, n.b_collection, r.ss, r.accessibility,
-       1 + coalesce(min(r.i - k.gap_before, k.gap_after - r.i), r.i - k.gap_before, k.gap_after - r.i)
+       1 + iif(r.i - k.gap_before < k.gap_after - r.i OR k.gap_after IS NULL, r.i - k.gap_before, k.gap_after - r.i)
 FROM protein_pair n
 CROSS JOIN pair_blocks s ON s.alignment_id = n.alignment_id
 LEFT JOIN pair_value v ON v.alignment_id = n.alignment_id
@@ -39,7 +39,7 @@ CROSS JOIN residue r ON r.protein_id = n.a_id AND r.i >= k.i_from AND r.i < k.i_
 UNION ALL
 SELECT n.method, n.family, n.a, n.b, r.i, p.j, p.ppm / 1e6, p.in_reference, p.milliangstroms / 1e3,
        n.a_collection, n.b_collection, r.ss, r.accessibility,
-       1 + coalesce(min(r.i - k.gap_before, k.gap_after - r.i), r.i - k.gap_before, k.gap_after - r.i)
+       1 + iif(r.i - k.gap_before < k.gap_after - r.i OR k.gap_after IS NULL, r.i - k.gap_before, k.gap_after - r.i)
 FROM protein_pair n
 CROSS JOIN ungapped_block k ON k.a_row = n.a_row AND k.b_row = n.b_row
 CROSS JOIN residue_pair p ON p.a_row = n.a_row AND p.b_row = n.b_row AND p.i >= k.i_from AND p.i < k.i_from + k.matches
@@ -65,7 +65,7 @@ CREATE VIEW wanted_residue ( -- Every match of the reference, for each pair of p
   core           -- As in `reference_pairs`.
 ) AS
 SELECT n.alignment_id, n.a_row, n.b_row, s.agreed, n.method, n.family, n.a, n.b, r.i, r.i - k.i_from + k.j_from, r.ss, r.accessibility,
-       1 + coalesce(min(r.i - k.gap_before, k.gap_after - r.i), r.i - k.gap_before, k.gap_after - r.i),
+       1 + iif(r.i - k.gap_before < k.gap_after - r.i OR k.gap_after IS NULL, r.i - k.gap_before, k.gap_after - r.i),
        n.a_collection, n.b_collection,
        ra.alignment_id IS NOT NULL OR (SELECT core FROM aligned_residue WHERE row_id = ra.id AND i = r.i)
                                   AND (SELECT core FROM aligned_residue WHERE row_id = rb.id AND i = r.i - k.i_from + k.j_from)
