@@ -1,30 +1,34 @@
 #!/usr/bin/env bash
-# Time and memory of a search as the library grows to 60,000 templates. It copies
-# the 6,000 that search.sh has encoded under new names, and each copy is then
-# loaded and scored like any other template. Needs Debian's sqlite3, and 5 GB of disk.
+# Time and memory of `credence search` in a library of $TEMPLATES (200,000), for each of the first $TARGETS (40)
+# targets. The library is the 6,000 and varied copies of them, without profiles: each loses up to a tenth at
+# either end, has a quarter of its residues replaced, and is shaken by up to 0.5 Å. Needs 14 GB of disk.
 source "$(dirname "$0")/lib.sh"
 source "$repo/bench/scope40.sh"
 
-rm -f credence.db*
-cp ../search/encoded.db credence.db
-head -n 4 "$scope/search/targets.txt" >targets.txt
-load targets targets.txt
-for copy in {1..10}; do
-  ((copy == 1)) || sqlite3 credence.db "
-    PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
-    CREATE TEMP TABLE copy AS
-      SELECT id AS old, id + $copy * 1000000 AS new FROM protein
-      WHERE id < 1000000 AND collection_id = (SELECT id FROM collection WHERE name = 'library');
-    INSERT INTO protein SELECT new, collection_id, name || '-$copy', position, description, length, chain, superposed, hash, sequence, states
-      FROM copy JOIN protein ON id = old;
-    INSERT INTO structure SELECT new, atoms FROM copy JOIN structure ON protein_id = old;
-    INSERT INTO profile SELECT new, kind, homologues, hash, sequence, content FROM copy JOIN profile ON protein_id = old;
-    INSERT INTO template_encoding SELECT new, model, basis, sketch, encoding FROM copy JOIN template_encoding ON protein_id = old" >/dev/null
-  case $copy in 1 | 5 | 10)
-    credence remove request search --yes 2>/dev/null
-    measure "4-targets-$((copy * 6000))" credence compute search --targets targets --templates library --quiet
-    ;;
-  esac
-done
-echo "file: $(megabytes credence.db) MB"
-rm credence.db
+# vary COPY N writes that copy of the first N templates to copies/.
+vary() {
+  rm -rf copies && mkdir copies
+  head -n "$2" "$scope/search/library.txt" | awk -v copy="$1" -v from="$scope/structures/" '
+    BEGIN { srand(copy); split("ALA ARG ASN ASP CYS GLN GLU GLY HIS ILE LEU LYS MET PHE PRO SER THR TRP TYR VAL", aa) }
+    function shaken(at) { return substr(atom[k], at, 8) + (rand() - 0.5) * 0.58 }
+    { n = 0; file = from $1 ".pdb"; out = "copies/" $1 "-" copy ".pdb"
+      while ((getline line <file) > 0) if (line ~ /^ATOM/) atom[++n] = line
+      last = n - int(rand() * n / 10)
+      for (k = 1 + int(rand() * n / 10); k <= last; k++)
+        printf "%s%s%s%8.3f%8.3f%8.3f\n", substr(atom[k], 1, 17), (rand() < 0.25 ? aa[1 + int(rand() * 20)] : substr(atom[k], 18, 3)),
+          substr(atom[k], 21, 10), shaken(31), shaken(39), shaken(47) >out
+      close(file); close(out) }'
+}
+
+[ -e lib.db ] || (
+  export CREDENCE_DB=growing.db
+  rm -f growing.db*
+  load library "$scope/search/library.txt"
+  for ((copy = 1, left = ${TEMPLATES:-200000} - 6000; left > 0; copy++, left -= 6000)); do
+    vary $copy $left
+    credence ingest structures copies --into library --quiet
+  done
+  measure library credence compute library --templates library
+  mv growing.db lib.db
+)
+search_each lib.db

@@ -16,7 +16,7 @@ first() {
 # differences NAME=VALUE prints ours less hhsearch's, with paired bootstrap intervals.
 differences() {
   credence query fold-recognition -p search=$search -p "$1"
-  credence query fold-recognition-by-target -p search=$search -p "$1" -o by-target.tsv
+  credence query fold-recognition-by-target -p search=$search -p "$1" -o by-target.tsv --replace
   credence ingest table by_target by-target.tsv --replace --quiet
   credence query --format tsv "
     SELECT a.tm_score - b.tm_score AS tm_score, a.sensitivity - b.sensitivity AS sensitivity, a.right_fold - b.right_fold AS right_fold
@@ -33,7 +33,6 @@ load library "$scope/search/library.txt"
 load_labels
 first targets 1
 measure encode-and-first credence compute search --targets targets --templates library
-cp credence.db encoded.db # for search-scale.sh
 first targets 2
 measure second credence compute
 first targets 200
@@ -49,7 +48,7 @@ heading "The first 200 targets"
 import_hhsearch "$peer"/search/*.hhr
 differences remote=false
 heading "Without easy targets"
-credence query model-comparison -p easy=0.8 -o hard.tsv
+credence query model-comparison -p easy=0.8 -o hard.tsv --replace
 credence ingest table hard hard.tsv --replace --quiet
 credence query "SELECT avg(tm_score) AS threading, avg(baseline_tm_score) AS hhsearch FROM hard"
 credence query --format tsv "SELECT difference AS tm_score FROM hard" | "$repo/bench/bootstrap.py"
@@ -66,11 +65,14 @@ cp credence.db remote.db
 )
 rm remote.db
 
-heading "The fast pass against scoring everything in full"
-first twenty 20
-credence compute search --targets twenty --templates library --name twenty-fast
-credence compute search --targets twenty --templates library --name twenty-full --rescore 6000
-credence query fold-recognition -p search=twenty-fast,twenty-full
+heading "The default against threading the filter's best 1,000"
+cp credence.db wide.db
+(
+  export CREDENCE_DB=wide.db
+  credence compute search --targets targets --templates library --name wide --rescore 1000 --quiet
+  credence query fold-recognition --method threading
+)
+rm wide.db
 
 first targets "${TARGETS:-1000}"
 measure rest credence compute search --targets targets --templates library
@@ -79,6 +81,7 @@ total() { calc "$($1 encode-and-first) + $($1 second) + $($1 to-200) + $($1 rest
 echo "$(total cpu) CPU s, $(total wall) s, $(memory rest) MB"
 credence query fold-recognition -p search=$search --method threading
 credence query p-value-calibration -p search=$search
+go run -C "$repo" ./bench/significance report "$scope/domains.tsv" "$work/credence.db" $search
 credence query "SELECT search, count(*) AS first_hits_under_1e_4, avg(max(gdt, ugdt) > 50) AS reasonable
                 FROM hits WHERE method = 'threading' AND rank = 1 AND p_value < 1e-4 GROUP BY 1"
 heading "The global potential's gain in the first hit"

@@ -1,27 +1,26 @@
 #!/usr/bin/env bash
 # E-values, probabilities, domains and expected model quality, on the first 200 test targets
 # against the 6,000 templates. Arguments name the steps to run; a step that is run again goes on where it stopped.
-# BARE, HOMOLOGUES and CHAINS limit those steps to their first so many targets.
 source "$(dirname "$0")/lib.sh"
 source "$repo/bench/scope40.sh"
 go build -C "$repo" -o "$work/bin/significance" ./bench/significance
 
-# search COLLECTION LIBRARY [FLAG...] searches, under the collection's name, and grades the hits.
-search() {
-  measure "$1" credence compute search --targets "$1" --library "$2" --name "$1-hits" --jobs "${JOBS:-1}" --quiet "${@:3}"
-  significance report "$scope/domains.tsv" credence.db "$1-hits"
-}
+# search COLLECTION LIBRARY [FLAG...] searches, under the collection's name.
+search() { measure "$1" credence compute search --targets "$1" --library "$2" --name "$1-hits" --quiet "${@:3}"; }
 
-# load_joined COLLECTION N loads the first N joined chains.
+# grade PATTERN... grades the hits of the searches whose names match each.
+grade() { significance report "$scope/domains.tsv" credence.db "$@"; }
+
+# load_joined COLLECTION FILE... loads joined chains.
 load_joined() {
-  mapfile -t chains < <(printf '%s\n' made/joined/*.pdb | head -n "$2")
+  local chains=("${@:2}")
   credence ingest structures "${chains[@]}" --into "$1" --quiet
   credence ingest profiles "${chains[@]/%.pdb/.a3m}" --into "$1" --quiet
 }
 
 step_library() {
   CREDENCE_DB=library.db load library "$scope/search/library.txt"
-  credence compute library --templates library --db library.db --jobs "${JOBS:-1}" --quiet
+  credence compute library --templates library --db library.db --quiet
 }
 
 step_targets() {
@@ -30,27 +29,29 @@ step_targets() {
   significance targets credence.db targets.txt made
 }
 
-step_profiles() { search profiles library.db; }
+step_profiles() {
+  search profiles library.db
+  grade profiles-hits
+}
 
 step_bare() {
-  head -n "${BARE:-200}" targets.txt >bare.txt
-  credence ingest structures "$scope/structures" --into bare --only bare.txt --quiet
+  credence ingest structures "$scope/structures" --into bare --only targets.txt --quiet
   search bare library.db
+  grade bare-hits
 }
 
 step_decoys() {
   credence ingest sequences made/decoys.fasta --into decoys --quiet
   search decoys library.db
+  grade decoys-hits
 }
 
 # Each target's least similar homologue of 50% identity over 100 residues must find that target.
 step_homologues() {
-  awk -v most="${HOMOLOGUES:-200}" '/^>/ && n++ < most { print substr($1, 2) }' made/homologues.fasta >homologues.txt
-  credence ingest profiles made/homologues --into homologues --only homologues.txt --quiet
-  credence ingest sequences made/homologues.fasta --into bare-homologues --only homologues.txt --quiet
-  for targets in homologues bare-homologues; do
-    search $targets library.db --hits 10 --rescore 10 >/dev/null
-  done
+  credence ingest profiles made/homologues --into homologues --quiet
+  credence ingest sequences made/homologues.fasta --into bare-homologues --quiet
+  search homologues library.db
+  search bare-homologues library.db
   credence query "
     SELECT s.search, count(*) AS queries, sum(e_value < 1e-10) AS under_1e_10, max(e_value) AS worst, avg(identity) AS identity
     FROM searched_targets s LEFT JOIN hits h ON (h.search, h.target) = (s.search, s.target) AND h.target = h.template || '-homologue'
@@ -59,26 +60,29 @@ step_homologues() {
 
 # The library has each joined domain itself, which is left out by its identity.
 step_joined() {
-  load_joined joined "${CHAINS:-66}"
+  load_joined joined made/joined/*.pdb
   search joined library.db --max-identity 0.9
+  grade joined-hits
   significance domains "$scope/domains.tsv" credence.db profiles-hits joined-hits
 }
 
-# The first 45 targets and the 15 chains joined from them, against the library without any of their superfamilies.
+# Each 18 targets, and the 6 chains joined from them, against the library without any of their superfamilies.
 step_remote() {
-  head -n 45 targets.txt >remote.txt
-  if [[ ! -e remote.db ]]; then
-    cp library.db thinned.db
+  local chains=(made/joined/*.pdb) k part
+  for ((k = 0; 18 * k < 200; k++)); do
+    sed -n "$((18 * k + 1)),+17p" targets.txt >remote.txt
+    cp library.db "thinned-$k.db"
     awk -F'\t' '{ sub(/\.[0-9]+$/, "", $2) } FILENAME == ARGV[1] { target[$1]; next } FILENAME == ARGV[2] { listed[$1]; next }
                 $1 in target { gone[$2] } $1 in listed { superfamily[$1] = $2 }
                 END { for (name in superfamily) if (superfamily[name] in gone) print name }' \
-      remote.txt "$scope/search/library.txt" "$scope/domains.tsv" | xargs credence remove protein library --yes --db thinned.db >removed.log 2>&1
-    mv thinned.db remote.db
-  fi
-  load remote remote.txt
-  load_joined remote-joined 15
-  search remote remote.db
-  search remote-joined remote.db
+      remote.txt "$scope/search/library.txt" "$scope/domains.tsv" | xargs credence remove protein library --yes --db "thinned-$k.db" >removed.log 2>&1
+    credence compute --db "thinned-$k.db" --quiet
+    load "remote-$k" remote.txt
+    load_joined "remote-joined-$k" "${chains[@]:6*k:6}"
+    for part in remote remote-joined; do search "$part-$k" "thinned-$k.db" 2>/dev/null; done
+    rm "thinned-$k.db"
+  done
+  grade 'remote-[0-9]*' 'remote-joined-*'
 }
 
 # Every sixtieth template.
@@ -87,7 +91,8 @@ step_small() {
   CREDENCE_DB=small.db load small small.txt
   credence compute library --templates small --db small.db --quiet
   load small targets.txt
-  search small small.db --hits 30 --rescore 30
+  search small small.db
+  grade small-hits
 }
 
 steps=("$@")

@@ -122,7 +122,7 @@ func (env *environment) runRequests(ctx context.Context, db *schema.DB, requests
 	var failed error
 	for _, group := range compute.Group(requests) {
 		start := time.Now()
-		summary, err := env.runGroup(ctx, db, group, func(message string) { env.say("%s", message) })
+		summary, err := env.runGroup(ctx, db, group, compute.Runner{Report: func(message string) { env.say("%s", message) }})
 		if err != nil {
 			return err
 		}
@@ -146,17 +146,15 @@ func (env *environment) runRequests(ctx context.Context, db *schema.DB, requests
 	return failed
 }
 
-// runGroup runs the requests of one stage and tag, with a progress bar. report may be nil.
-func (env *environment) runGroup(ctx context.Context, db *schema.DB, group []compute.Request, report func(string)) (compute.Summary, error) {
+// runGroup runs the requests of one stage and tag, with a progress bar. It fills in the runner, but for Report and Stored.
+func (env *environment) runGroup(ctx context.Context, db *schema.DB, group []compute.Request, runner compute.Runner) (compute.Summary, error) {
 	stop := func() {}
 	defer func() { stop() }()
-	runner := compute.Runner{
-		DB: db, Jobs: env.jobs, Report: report,
-		Notice: func(message string) { env.warn("%s", message) },
-		Start: func(title string) (progress func(float64)) {
-			progress, stop = env.showProgress(title)
-			return progress
-		},
+	runner.DB, runner.Jobs = db, env.jobs
+	runner.Notice = func(message string) { env.warn("%s", message) }
+	runner.Start = func(title string) (progress func(float64)) {
+		progress, stop = env.showProgress(title)
+		return progress
 	}
 	return runner.Run(ctx, group)
 }

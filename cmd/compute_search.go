@@ -14,19 +14,20 @@ import (
 )
 
 const (
-	defaultHits = 200
-	maxHits     = 100_000
+	defaultHits    = 200
+	defaultRescore = 50
+	maxHits        = 100_000
 )
 
 var computeSearchCommand = &command{
 	name:    "compute search",
 	args:    "--targets COLLECTION --templates COLLECTION",
 	summary: "Find the best templates for each target, with E-values and expected quality",
-	help: `A fast pass scores every template. The best are threaded in full, as the method
-threading, and each gets an E-value, a probability of sharing the target's fold
-and an expected TM-score. Regions that they leave uncovered are searched too; the
-view target_domains lists the result. A template with the target's name and
-sequence is left out. The first search encodes the templates and stores that.
+	help: `A filter scores every template. The best are threaded, as the method threading,
+and each gets an E-value, a probability of sharing the target's fold and an
+expected TM-score. Regions that they leave uncovered are searched too; the view
+target_domains lists the result. A template with the target's name and sequence
+is left out. The first search encodes the templates and stores that.
 
 With --library the templates are in another file, which is only read. This
 database gets copies of those that are hits.
@@ -72,8 +73,8 @@ func defineSearchFlags(flags *pflag.FlagSet, defaultTargets string) *searchFlags
 // withOptions adds the flags of a search that credence runs itself.
 func (f *searchFlags) withOptions(hits int) *searchFlags {
 	f.flags.StringVar(&f.library, "library", "", "take the templates from this `FILE`, which credence compute library has made")
-	f.flags.IntVar(&f.Hits, "hits", hits, "keep `N` hits for each target")
-	f.flags.IntVar(&f.Rescore, "rescore", defaultHits, "score the fast pass's best `N` in full, and never fewer than --hits")
+	f.flags.IntVar(&f.Hits, "hits", hits, "keep up to `N` hits for each target")
+	f.flags.IntVar(&f.Rescore, "rescore", defaultRescore, "thread at least the filter's best `N` templates, and no fewer than a --hits that you give")
 	f.flags.Float64Var(&f.MaxIdentity, "max-identity", 1, "leave out templates identical over more than this `FRACTION` of the shorter protein")
 	f.threading = defineThreadingFlags(f.flags)
 	return f
@@ -113,7 +114,9 @@ func (f *searchFlags) request(ctx context.Context, env *environment) (spec reque
 		return spec, "", misuse("--max-identity takes a fraction above 0 and at most 1, as in 0.9")
 	}
 	s := f.Settings
-	s.Rescore = max(s.Rescore, s.Hits)
+	if f.flags.Changed("hits") {
+		s.Rescore = max(s.Rescore, s.Hits)
+	}
 	if s.Settings, spec.attachments, err = f.threading(); err == nil && f.library != "" {
 		if err = s.UseLibrary(ctx, f.library); !f.scratch && sameFile(f.library, env.database()) {
 			s.Library = "" // its templates are here already

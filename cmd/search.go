@@ -3,10 +3,13 @@ package cmd
 import (
 	"cmp"
 	"context"
+	"errors"
+	"slices"
 
 	"github.com/spf13/pflag"
 
 	"credence/ingest"
+	"credence/ingest/distances"
 	"credence/ingest/targets"
 )
 
@@ -32,6 +35,7 @@ credence search proteins.fasta --library lib.db --dir models --format tsv,pdb --
 		flags.Lookup("targets").Usage = "in a database, the `COLLECTION` that the targets go into"
 		flags.Lookup("templates").Usage = "the library's `COLLECTION`, if it has several"
 		flags.Lookup("name").Usage = "in a database, the `NAME` of the search (default: TARGETS-vs-LIB)"
+		predicted := flags.StringArray("distances", nil, "align with the predicted contacts, distances or structures at this `PATH`; may be repeated")
 		job := defineShortJob(flags)
 		out := defineHitsOutput(flags)
 		return func(ctx context.Context, env *environment, paths []string) (err error) {
@@ -54,11 +58,36 @@ credence search proteins.fasta --library lib.db --dir models --format tsv,pdb --
 				if err := out.checkTargets(names); err != nil {
 					return err
 				}
-				if err := job.compute(ctx, env); err != nil {
-					return err
+				if *predicted != nil {
+					if err := distances.Load(ctx, l, *predicted, search.Targets, nil); err != nil {
+						return err
+					}
 				}
-				return out.write(ctx, env, env.db, names)
+				return searchAndWrite(ctx, env, job, out, names)
 			})
 		}
 	},
+}
+
+// searchAndWrite writes a folder's files as each target is done, so that a long run that is stopped keeps them.
+func searchAndWrite(ctx context.Context, env *environment, job *shortJob, out *hitsOutput, names []string) error {
+	waiting := map[string]bool{}
+	for _, name := range names {
+		waiting[name] = true
+	}
+	job.stored = func(name string) error {
+		if out.dir == "" || !waiting[name] {
+			return nil
+		}
+		delete(waiting, name)
+		if err := out.write(ctx, env, env.db, []string{name}); !errors.Is(err, errReported) {
+			return err
+		}
+		job.failed = true
+		return nil
+	}
+	if err := job.compute(ctx, env); err != nil {
+		return err
+	}
+	return out.write(ctx, env, env.db, slices.DeleteFunc(names, func(name string) bool { return !waiting[name] }))
 }

@@ -16,6 +16,7 @@ import (
 type shortJob struct {
 	spec    requestSpec
 	request requestFlags
+	stored  func(item string) error // may be nil
 
 	failed bool
 }
@@ -68,7 +69,7 @@ func (j *shortJob) compute(ctx context.Context, env *environment) error {
 	if err != nil {
 		return err
 	}
-	summary, err := env.runGroup(ctx, env.db, requests, nil)
+	summary, err := env.runGroup(ctx, env.db, requests, compute.Runner{Stored: j.stored})
 	j.failed = j.failed || summary.Failed+summary.Skipped > 0
 	return err
 }

@@ -22,6 +22,8 @@ type Runner struct {
 	Notice func(message string)
 	// Report, if set, is told how each unit came out by the stages that say so.
 	Report func(message string)
+	// Stored, if set, is told the item of each unit that has been computed. Its error stops them all.
+	Stored func(item string) error
 }
 
 // Summary counts the units of one stage and tag.
@@ -112,6 +114,10 @@ func (s *stageRun) record(ctx context.Context, t Task, err error) error {
 	}
 	if err != nil {
 		s.notice(fmt.Sprintf("failed %s: %v", t.Name(), err))
+	} else if s.runner.Stored != nil {
+		if err := s.runner.Stored(t.Item); err != nil {
+			return err
+		}
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

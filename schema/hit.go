@@ -24,7 +24,8 @@ const (
 
 // LeftOut is a template that could not be a target's hit.
 type LeftOut struct {
-	ProteinID int64
+	ProteinID int64 // 0 in a library of another file, where it goes by Name
+	Name      string
 	Reason    string
 }
 
@@ -47,6 +48,10 @@ func (w *OutputWriter) AddSearchedTarget(t *SearchedTarget) error {
 	w.tx.Batch("searched_target", "output_id, protein_id, library_id, templates, null_source, location, scale, shape").
 		Add(w.ID, t.TargetID, t.LibraryID, int64(t.Templates), OrNull(t.NullSource), null[0], null[1], null[2])
 	for _, l := range t.LeftOut {
+		if l.ProteinID == 0 {
+			w.tx.Batch("library_left_out", "output_id, name").Add(w.ID, l.Name)
+			continue
+		}
 		// An import that is put back may name a protein that has gone meanwhile.
 		err := w.tx.Exec(`INSERT INTO left_out (output_id, protein_id, reason) SELECT ?, id, ? FROM protein WHERE id = ?`, w.ID, l.Reason, l.ProteinID)
 		if err != nil {

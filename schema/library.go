@@ -36,8 +36,8 @@ func OpenLibrary(ctx context.Context, path string) (*sql.DB, error) {
 }
 
 // LibraryCopies returns the collection for copies of a library's templates,
-// which it creates if need be, and notes the hash of the library's content.
-func (tx *Tx) LibraryCopies(name, contentHash string) (Collection, error) {
+// which it creates if need be, and notes the hash of the library's content and its templates' names, a JSON array.
+func (tx *Tx) LibraryCopies(name, contentHash, templates string) (Collection, error) {
 	c, err := LookupCollection(tx.ctx, tx, name)
 	switch {
 	case err != nil:
@@ -48,8 +48,10 @@ func (tx *Tx) LibraryCopies(name, contentHash string) (Collection, error) {
 		return c, nil
 	}
 	c = Collection{ID: c.ID, Name: name, Kind: Proteins, Source: FromLibrary, Hash: contentHash}
-	err = tx.PutCollection(&c)
-	return c, err
+	if err := tx.PutCollection(&c); err != nil {
+		return c, err
+	}
+	return c, tx.Exec(`INSERT OR REPLACE INTO library_listing (collection_id, names) VALUES (?, ?)`, c.ID, templates)
 }
 
 // LookupProteinInfo describes a collection's protein of that name. Its ID is 0 if there is none.
@@ -154,7 +156,11 @@ func (m *Merger) CopyTemplates(tx *Tx, resultIDs []int64) error {
 		if len(needed) == 0 {
 			continue
 		}
-		ours, err := tx.LibraryCopies(theirs.Name, theirs.Hash)
+		templates, err := Value[string](tx.ctx, m.other, `SELECT names FROM library_listing WHERE collection_id = ?`, theirs.ID)
+		if err != nil {
+			return err
+		}
+		ours, err := tx.LibraryCopies(theirs.Name, theirs.Hash, templates)
 		for k := 0; k < len(needed) && err == nil; k++ {
 			_, err = tx.CopyProtein(m.other, needed[k], ours.ID)
 		}

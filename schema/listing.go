@@ -26,6 +26,20 @@ func ListProteins(ctx context.Context, q Querier, collectionID int64) ([]Protein
 	return listProteins(ctx, q, "collection_id = ? ORDER BY position, name", collectionID)
 }
 
+// DescribeProteins returns the proteins with these ids, by their ids.
+func DescribeProteins(ctx context.Context, q Querier, ids []int64) (map[int64]ProteinInfo, error) {
+	proteins, err := listProteins(ctx, q, "id IN (SELECT value FROM json_each(?))", jsonArray(ids))
+	return infosByID(proteins), err
+}
+
+func infosByID(proteins []ProteinInfo) map[int64]ProteinInfo {
+	byID := make(map[int64]ProteinInfo, len(proteins))
+	for _, p := range proteins {
+		byID[p.ID] = p
+	}
+	return byID
+}
+
 func listProteins(ctx context.Context, q Querier, where string, args ...any) ([]ProteinInfo, error) {
 	return Select(ctx, q, func(p *ProteinInfo) Fields {
 		return Fields{&p.ID, &p.Name, &p.Length, &p.HasCoordinates, &p.Hash, &p.ProfileHash, &p.DistancesHash}
@@ -51,10 +65,7 @@ func ListPairs(ctx context.Context, q Querier, listID int64) ([]PairInfo, error)
 	if err != nil {
 		return nil, err
 	}
-	byID := make(map[int64]ProteinInfo, len(proteins))
-	for _, p := range proteins {
-		byID[p.ID] = p
-	}
+	byID := infosByID(proteins)
 	references, err := ImportedHashes(ctx, q, Reference, listID)
 	if err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/gob"
 	"errors"
+	"math"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -27,79 +28,93 @@ const (
 	madeUp      = "made-up"
 )
 
-// search is one query's best hits, with the truth about them.
-type search struct {
+// record is what is kept of one query. A file has the library's traces, and then its records.
+type record struct {
 	Kind      string
 	Query     significance.Query
-	Native    []r3.Vec // nil for a made-up query
-	Templates int      // in the library
-	Unrelated int      // those of other fold groups
-	Hits      []hit
+	Native    []r3.Vec      // nil for a made-up query
+	Relatives int           // templates of the query's superfamilies
+	Unrelated int           // those of other fold groups
+	Pairs     map[int]*pair // by template
+	// Samples has one of the whole library's hits and, if it has relatives, one of the rest's.
+	Samples [][]drawn
 }
 
-type hit struct {
-	significance.Pair
-	SameFold bool
+type pair struct {
+	significance.Pair // without its trace
+	SameFold          bool
+}
+
+type drawn struct {
+	Template int
+	Share    float64 // of the templates near its rank that are in the sample
 }
 
 const (
-	trainingParts = 5
-	largestGroup  = 220 // a larger fold group is thinned to about this, so that no part is mostly one fold
-	rescored      = 48
-	longestQuery  = 420
+	// A larger fold group is thinned to about this. Else the few largest would teach that whatever resembles them a little is one of them.
+	largestGroup = 60
+	longestQuery = 420
 )
 
-// libraryOf returns a part's templates. Parts 0 to 4 share out the training folds.
-// Part 5 is the validation split, with a tenth of the training domains as further decoys.
-func libraryOf(labels []label, part int) []label {
-	size := map[string]int{}
-	for _, l := range labels {
-		size[l.group]++
-	}
-	return slices.DeleteFunc(slices.Clone(labels), func(l label) bool {
-		if part >= trainingParts {
-			return l.split != "valid" && (l.split != "train" || lot(l.name, 10) != 0)
-		}
-		return l.split != "train" || lot(l.group, trainingParts) != part || lot(l.name, size[l.group]) >= largestGroup
-	})
-}
-
-// collector searches one part's library.
+// collector searches the training domains with those of one split, which join the library.
 type collector struct {
-	library []*domain
-	encoded []*crf.Template
+	library []*domain // by length
 	queries []*domain
+	filter  *crf.Filter
+	batches []crf.FilterBatch
 	aligner *crf.Aligner
 	random  *rand.Rand
 }
 
-func collect(ctx context.Context, db *schema.DB, labels []label, part, count int, path string) error {
-	c := &collector{aligner: crf.NewAligner(crf.Builtin()), random: rand.New(rand.NewPCG(uint64(part), 1))}
-	for _, l := range libraryOf(labels, part) {
+func newCollector(ctx context.Context, db *schema.DB, labels []label, split string) (c *collector, err error) {
+	c = &collector{aligner: crf.NewAligner(crf.Builtin()), random: rand.New(rand.NewPCG(1, 1))}
+	size := map[string]int{}
+	for _, l := range labels {
+		size[l.group]++
+	}
+	var sketches []crf.Sketch
+	for _, l := range slices.SortedStableFunc(slices.Values(labels), func(a, b label) int { return a.length - b.length }) {
+		if l.split != split && l.split != "train" || lot(l.name, size[l.group]) >= largestGroup {
+			continue
+		}
 		d, err := loadDomain(ctx, db, l)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		encoded, err := crf.Builtin().Template(d.profile, d.trace)
-		if err != nil {
-			return err
-		}
-		c.library, c.encoded = append(c.library, d), append(c.encoded, encoded)
-		if (part < trainingParts || l.split == "valid") && len(d.trace) <= longestQuery {
+		if c.library, sketches = append(c.library, d), append(sketches, d.encoded.Sketch()); l.split == split && l.length <= longestQuery {
 			c.queries = append(c.queries, d)
 		}
 	}
 	c.random.Shuffle(len(c.queries), func(i, j int) { c.queries[i], c.queries[j] = c.queries[j], c.queries[i] })
+	if c.filter, err = crf.Builtin().NewFilter(sketches); err != nil {
+		return nil, err
+	}
+	for batch := range slices.Chunk(sketches, crf.BatchSize) {
+		c.batches = append(c.batches, c.filter.Batch(batch))
+	}
+	return c, nil
+}
+
+func collect(ctx context.Context, db *schema.DB, labels []label, split string, count int, path string) error {
+	c, err := newCollector(ctx, db, labels, split)
+	if err != nil {
+		return err
+	}
 	f, err := os.Create(path)
 	if err != nil {
 		return err
 	}
 	buffered := bufio.NewWriter(f)
 	out := gob.NewEncoder(buffered)
+	traces := make([][]r3.Vec, len(c.library))
+	for k, d := range c.library {
+		traces[k] = d.encoded.Trace()
+	}
+	err = out.Encode(traces)
 	for k := 0; k < count && err == nil; k++ {
-		var s *search
-		if s, err = c.search(c.query(k)); err == nil {
-			err = out.Encode(s)
+		var r *record
+		if r, err = c.search(c.query(k)); err == nil {
+			err = out.Encode(r)
 		}
 	}
 	return errors.Join(err, buffered.Flush(), f.Close())
@@ -113,8 +128,8 @@ type query struct {
 	source  []*domain
 }
 
-// query returns the kth query. Of every twenty, eight have profiles, seven are bare, three
-// are made up, one is joined from several domains and one is a fragment.
+// query returns the kth query. Of every twenty, eight have profiles, seven are bare, two
+// are made up, two are joined from several domains and one is a fragment.
 func (c *collector) query(k int) (q query) {
 	r, d := c.random, c.queries[k%len(c.queries)]
 	parts, sources := []*homology.Profile{d.profile}, []*domain{d}
@@ -123,9 +138,9 @@ func (c *collector) query(k int) (q query) {
 		q.kind = withProfile
 	case turn < 15:
 		q.kind = bare
-	case turn < 18:
+	case turn < 17:
 		return query{kind: madeUp, profile: fittingDecoy(r, d.profile)}
-	case turn == 18:
+	case turn < 19:
 		q.kind = joined
 		for range 1 + r.IntN(3) {
 			next := c.queries[r.IntN(len(c.queries))]
@@ -148,41 +163,58 @@ func (c *collector) query(k int) (q query) {
 	return q
 }
 
-func (c *collector) search(q query) (*search, error) {
-	target, err := crf.Builtin().Target(q.profile, nil)
-	if err != nil {
+func (c *collector) search(q query) (*record, error) {
+	target, errA := crf.Builtin().Target(q.profile, nil)
+	reversed, errB := crf.Builtin().Target(q.profile.Reversed(), nil)
+	if err := cmp.Or(errA, errB); err != nil {
 		return nil, err
 	}
-	reversed, err := crf.Builtin().Target(q.profile.Reversed(), nil)
-	if err != nil {
-		return nil, err
+	var scores []float32
+	filtered := c.filter.Query(target)
+	for _, batch := range c.batches {
+		scores = c.aligner.FilterScores(scores, filtered, batch)
 	}
-	s := &search{Kind: q.kind, Native: q.native}
-	fast, order := make([]float64, len(c.library)), []int{}
+	s, sources := &record{Kind: q.kind, Native: q.native, Pairs: map[int]*pair{}}, slices.Compact(slices.Clone(q.source))
+	related := func(k int) bool {
+		return slices.ContainsFunc(sources, func(d *domain) bool { return d.superfamily() == c.library[k].superfamily() })
+	}
+	all, lots, order := make([]float64, len(scores)), make([]float64, len(scores)), []int{}
 	for k, t := range c.library {
-		fast[k] = c.aligner.FastScore(target, c.encoded[k].Sketch())
-		if !slices.Contains(q.source, t) {
-			order = append(order, k)
+		if all[k], lots[k] = float64(scores[k]), c.random.Float64(); slices.Contains(sources, t) {
+			continue
 		}
-		if !slices.ContainsFunc(q.source, func(d *domain) bool { return d.group == t.group }) {
+		if order = append(order, k); related(k) {
+			s.Relatives++
+		} else if !slices.ContainsFunc(sources, func(d *domain) bool { return d.group == t.group }) {
 			s.Unrelated++
 		}
 	}
-	s.Templates = len(order)
-	s.Query = significance.Query{Sequence: q.profile.Sequence, Depth: target.Depth, Predictions: target.Predictions, Library: significance.Measure(fast)}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(fast[b], fast[a]) })
-	for _, k := range order[:rescored] {
-		pair, _, err := significance.Thread(c.aligner, target, reversed, c.encoded[k], crf.MaxExpectedAccuracy)
-		if err != nil {
-			return nil, err
+	s.Query = significance.Query{Sequence: q.profile.Sequence, Depth: target.Depth, Predictions: target.Predictions, Library: significance.Measure(all)}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(all[b], all[a]) })
+	rankings := [][]int{order}
+	if s.Relatives > 0 {
+		rankings = append(rankings, slices.DeleteFunc(slices.Clone(order), related))
+	}
+	for _, ranking := range rankings {
+		var sample []drawn
+		for rank, k := range ranking {
+			// The best 20 are all taken, and ever fewer of the rest: 56 in all.
+			t, share := c.library[k], min(1, math.Pow(20/float64(rank+1), 1.5))
+			if lots[k] >= share {
+				continue
+			}
+			if sample = append(sample, drawn{k, share}); s.Pairs[k] != nil {
+				continue
+			}
+			p, _, err := significance.Thread(c.aligner, target, reversed, t.encoded, crf.MaxExpectedAccuracy)
+			if err != nil {
+				return nil, err
+			}
+			d := q.mostlyAligned(p)
+			p.Sequence, p.Trace = t.profile.Sequence, nil
+			s.Pairs[k] = &pair{*p, d != nil && d.group == t.group}
 		}
-		t := c.library[k]
-		pair.Sequence = t.profile.Sequence
-		h := hit{Pair: *pair}
-		if d := q.mostlyAligned(pair); d != nil {
-			h.SameFold = d.group == t.group
-		}
-		s.Hits = append(s.Hits, h)
+		s.Samples = append(s.Samples, sample)
 	}
 	return s, nil
 }

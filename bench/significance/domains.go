@@ -21,6 +21,8 @@ type label struct {
 	length                     int
 }
 
+func (l label) superfamily() string { return l.family[:max(strings.LastIndex(l.family, "."), 0)] }
+
 func readLabels(path string) (labels []label, err error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
@@ -41,6 +43,7 @@ type domain struct {
 	label
 	profile *homology.Profile
 	trace   []r3.Vec
+	encoded *crf.Template
 }
 
 func loadProfiled(ctx context.Context, db *schema.DB, name string) (schema.Profiled, error) {
@@ -60,7 +63,12 @@ func loadDomain(ctx context.Context, db *schema.DB, l label) (*domain, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &domain{l, crf.ProfileOf(p.Sequence, p.Profiles), p.Trace}, nil
+	stored, err := schema.Value[[]byte](ctx, db, `SELECT encoding FROM template_encoding WHERE protein_id = ?`, p.ID)
+	if err != nil {
+		return nil, err
+	}
+	encoded, err := crf.ParseTemplate(stored)
+	return &domain{l, crf.ProfileOf(p.Sequence, p.Profiles), p.Trace, encoded}, err
 }
 
 // lot deals names out evenly and reproducibly.

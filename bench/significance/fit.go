@@ -10,7 +10,6 @@ import (
 	"os"
 	"slices"
 
-	"gonum.org/v1/gonum/optimize"
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"credence/compute/search/significance"
@@ -19,87 +18,126 @@ import (
 	"credence/internal/structure/geometry"
 )
 
-// librarySize is the size of the library for which `probability` is meant. A part has all the
-// members of its folds and fewer other templates, which count for more to make up for it.
-const librarySize = 6000
-
-const commonFold = 40
-
-var foldRecipe = recipe{hidden: 32, members: 3, steps: 2500}
-
-// described is a search whose hits have their features.
-type described struct {
-	*search
-	hits  []*significance.Hit
-	truth map[*significance.Hit]*hit
-}
-
-func (s *search) describe(withLibrary bool) described {
-	d, query := described{search: s, truth: map[*significance.Hit]*hit{}}, s.Query
-	if !withLibrary {
-		query.Library = significance.NullLocationScale{}
-	}
-	for k := range s.Hits {
-		h := significance.Describe(&query, &s.Hits[k].Pair)
-		d.hits, d.truth[h] = append(d.hits, h), &s.Hits[k]
-	}
-	return d
-}
-
-func readSearches(path string) (all []*search, err error) {
+func readRecords(path string) (all []*record, err error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	for in := gob.NewDecoder(bufio.NewReader(f)); ; {
-		s := new(search)
-		if err := in.Decode(s); errors.Is(err, io.EOF) {
-			return all, nil
-		} else if err != nil {
-			return nil, err
+	in, traces := gob.NewDecoder(bufio.NewReader(f)), [][]r3.Vec{}
+	for err = in.Decode(&traces); err == nil; {
+		r := new(record)
+		if err = in.Decode(r); err == nil {
+			for template, p := range r.Pairs {
+				p.Trace = traces[template]
+			}
+			all = append(all, r)
 		}
-		all = append(all, s)
 	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return all, err
 }
 
-// fit returns the networks that the training searches give, and the null that the validation searches give.
-func fit(training, validation []*search) (*significance.Parameters, error) {
+// search is one sample of a query's hits, with their features.
+type search struct {
+	*record
+	remote bool // the query's superfamilies are left out
+	hits   []*significance.Hit
+	truth  map[*significance.Hit]truth
+}
+
+type truth struct {
+	sameFold bool
+	share    float64
+}
+
+// searchesOf describes the records' hits. Without measured, it does so as if the library were too small to measure.
+func searchesOf(records []*record, measured func(k int) bool) (all []*search) {
+	for k, r := range records {
+		query, described := r.Query, map[int]*significance.Hit{}
+		if !measured(k) {
+			query.Library = significance.NullLocationScale{}
+		}
+		for template, p := range r.Pairs {
+			described[template] = significance.Describe(&query, &p.Pair)
+		}
+		for n, sample := range r.Samples {
+			s := &search{record: r, remote: n > 0, truth: map[*significance.Hit]truth{}}
+			for _, d := range sample {
+				h := new(*described[d.Template])
+				s.hits, s.truth[h] = append(s.hits, h), truth{r.Pairs[d.Template].SameFold, d.Share}
+			}
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+// fit returns the networks that the training searches give, and the tails that the validation searches give.
+func fit(training, validation []*record) (*significance.Parameters, error) {
 	p := &significance.Parameters{Weights: crf.BuiltinHash()}
-	var all []described
-	for k, s := range training { // every third as if its library were too small to measure
-		all = append(all, s.describe(k%3 != 0))
+	all := searchesOf(training, func(k int) bool { return k%3 != 0 })
+	fitFolds(p, all)
+	held, err := fitTails(p, validation)
+	if err != nil {
+		return nil, err
 	}
-	var alone, supported []example
-	for _, d := range all {
-		for _, h := range d.hits {
-			alone = append(alone, d.foldExample(h, h.Features))
-		}
-	}
-	p.Alone = train(alone, foldRecipe)
-	for _, d := range all {
-		for k, s := range p.Weigh(d.hits) {
-			supported = append(supported, d.foldExample(d.hits[k], s.Features))
-		}
-	}
-	p.Supported = train(supported, foldRecipe)
-	p.Null = significance.Null{Scale: 1}
+	p.Caution = fitCaution(held)
 	fitQuality(p, all)
-	return p, fitNulls(p, validation)
+	validate(os.Stderr, p, held)
+	return p, nil
 }
 
-// foldExample counts a large fold as one of commonFold members. Else the few largest
-// would teach that whatever resembles them a little is one of them.
-func (d described) foldExample(h *significance.Hit, features []float32) example {
-	weight := min(1, commonFold/float64(d.Templates-d.Unrelated+1))
-	if d.truth[h].SameFold {
-		return example{features, 1, weight * weight}
+func fitFolds(p *significance.Parameters, all []*search) {
+	how := recipe{hidden: 32, members: 3, steps: 4000}
+	var alone, supported []example
+	for _, s := range all {
+		for _, h := range s.hits {
+			alone = append(alone, s.foldExample(h, h.Features))
+		}
 	}
-	return example{features, 0, weight * librarySize / float64(d.Templates)}
+	p.Alone = train(alone, how)
+	for _, s := range all {
+		for k, support := range p.Weigh(s.hits) {
+			supported = append(supported, s.foldExample(s.hits[k], support.Features))
+		}
+	}
+	p.Supported = train(supported, how)
+}
+
+func (s *search) foldExample(h *significance.Hit, features []float32) example {
+	const remoteWeight = 0.1
+	if s.remote {
+		return example{features, indicator(s.truth[h].sameFold), remoteWeight}
+	}
+	return example{features, indicator(s.truth[h].sameFold), 1}
+}
+
+// fitCaution returns half of the shift in log-odds that makes the judged validation hits after the first right as
+// often as they say. Training domains need none, but threading has seen them, and their folds are the larger ones.
+// Validation folds seldom have two superfamilies. A user's library lies between the two.
+func fitCaution(held []*search) float64 {
+	low, high := -5.0, 5.0
+	for range 16 {
+		shift, excess := (low+high)/2, 0.0
+		for _, s := range held {
+			for _, h := range s.hits[1:] {
+				excess += indicator(s.Native != nil && !s.remote) * (significance.Sigmoid(h.LogOdds-shift) - indicator(s.truth[h].sameFold))
+			}
+		}
+		if excess > 0 {
+			low = shift
+		} else {
+			high = shift
+		}
+	}
+	return low / 2
 }
 
 // fitQuality learns from each search's best hits, which are the ones that get modelled, and from a few others.
-func fitQuality(p *significance.Parameters, all []described) {
+func fitQuality(p *significance.Parameters, all []*search) {
 	r := rand.New(rand.NewPCG(3, 3))
 	type model struct {
 		*significance.Hit
@@ -107,82 +145,36 @@ func fitQuality(p *significance.Parameters, all []described) {
 	}
 	var models []model
 	var fits, residues []example
-	for _, d := range all {
-		if d.Native == nil {
+	for _, s := range all {
+		if s.Native == nil {
 			continue
 		}
-		p.Judge(d.hits)
-		for k, h := range d.hits {
-			if r.Float64() > 0.03+1/(1+float64(k*k)/4) {
+		p.Judge(s.hits)
+		significance.Reconcile(s.hits, true)
+		for k, h := range s.hits {
+			if r.Float64() > 0.02+1/(1+float64(k*k)/8) {
 				continue
 			}
 			// A region's TM-score is over the whole target, so some are given a rest that is out of reach.
-			native := slices.Concat(d.Native, slices.Repeat([]r3.Vec{{X: -1e4}}, max(r.IntN(1500)-1000, 0)))
+			native := slices.Concat(s.Native, slices.Repeat([]r3.Vec{{X: -1e4}}, max(r.IntN(2500)-2000, 0)))
 			tm := geometry.Compare(native, h.Trace, align.PairsOf(h.Matches)).TMScore
 			if modelled := h.Modelled(0, len(native)); !math.IsNaN(tm) {
 				fits = append(fits, example{h.FitFeatures(len(native)), min(tm*float64(len(native))/float64(modelled), 1), 1})
-				models = append(models, model{h, d.Native})
+				models = append(models, model{h, s.Native})
 			}
 		}
 	}
-	p.Fit = train(fits, recipe{hidden: 24, members: 3, steps: 2000})
+	p.Fit = train(fits, recipe{hidden: 32, members: 3, steps: 4000})
 	for _, m := range models {
+		if r.IntN(2) == 0 {
+			continue
+		}
 		truth := geometry.ResidueLDDT(m.native, m.Trace, align.PairsOf(m.Matches))
 		for k, features := range p.ResidueFeatures(m.Hit) {
-			if lddt := truth[m.Matches[k].I]; lddt > 0 && r.IntN(8) == 0 {
+			if lddt := truth[m.Matches[k].I]; lddt > 0 && r.IntN(6) == 0 {
 				residues = append(residues, example{slices.Clone(features), lddt, 1})
 			}
 		}
 	}
-	p.Residue = train(residues, recipe{hidden: 32, members: 1, steps: 6000})
-}
-
-// fitNulls fits the tails of unrelated templates' scores in the searches of real proteins.
-func fitNulls(p *significance.Parameters, validation []*search) (err error) {
-	var evidence, standardised []float64
-	unrelated := 0
-	for _, s := range validation {
-		if s.Kind == madeUp {
-			continue
-		}
-		d := s.describe(true)
-		p.Judge(d.hits)
-		for _, h := range d.hits {
-			if !d.truth[h].SameFold {
-				evidence, standardised = append(evidence, h.Evidence), append(standardised, h.Standardised())
-			}
-		}
-		unrelated += s.Unrelated
-	}
-	if p.Null, err = fitTail(evidence, unrelated, false); err != nil {
-		return err
-	}
-	p.ByLibrary, err = fitTail(standardised, unrelated, true)
-	return err
-}
-
-// fitTail matches the highest of so many scores from P = 3e-3 to 1e-5, by least squares in log P.
-// Centred scores have their median at 0.
-func fitTail(highest []float64, of int, centred bool) (significance.Null, error) {
-	slices.Sort(highest)
-	at := func(p float64) float64 { return highest[len(highest)-1-int(p*float64(of))] }
-	null := func(x []float64) significance.Null {
-		n := significance.Null{Location: x[0], Scale: math.Exp(x[1]), Shape: max(x[2], 0)}
-		if centred {
-			n.Location -= n.Threshold(0.5)
-		}
-		return n
-	}
-	scale := (at(1e-4) - at(1e-3)) / math.Ln10
-	best, err := optimize.Minimize(optimize.Problem{Func: func(x []float64) (sum float64) {
-		for _, p := range [...]float64{3e-3, 1e-3, 3e-4, 1e-4, 3e-5, 1e-5} {
-			miss := null(x).LogP(at(p)) - math.Log(p)
-			sum += miss * miss
-		}
-		return sum
-	}}, []float64{at(1e-3) + scale*math.Log(1e-3), math.Log(scale), 0.01}, nil, &optimize.NelderMead{})
-	if err != nil {
-		return significance.Null{}, err
-	}
-	return null(best.X), nil
+	p.Residue = train(residues, recipe{hidden: 32, members: 1, steps: 10000})
 }

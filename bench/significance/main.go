@@ -1,10 +1,10 @@
 // Command significance fits what a search says of its hits, and grades it.
 // bench/significance-fit.sh and bench/significance.sh run it.
 //
-//	significance collect DOMAINS.tsv DB PART QUERIES OUT   searches within one part of the training or validation domains
-//	significance fit VALIDATION TRAINING...                prints the parameters that those searches give
+//	significance collect DOMAINS.tsv DB SPLIT QUERIES OUT  searches the training domains with those of train or valid
+//	significance fit TRAINING VALIDATION                   prints the parameters that those searches give
 //	significance targets DB NAMES FOLDER                   writes made-up, homologous and joined targets
-//	significance report DOMAINS.tsv DB SEARCH...           grades stored searches
+//	significance report DOMAINS.tsv DB PATTERN...          grades the stored searches whose names match each
 //	significance domains DOMAINS.tsv DB ALONE JOINED       compares two searches' domains
 package main
 
@@ -35,7 +35,7 @@ func run(ctx context.Context, args []string) error {
 	case len(args) < 3:
 		return errUsage
 	case args[0] == "fit":
-		return printFit(args[1], args[2:])
+		return printFit(args[1], args[2])
 	case args[0] == "targets" && len(args) == 4:
 		names, err := os.ReadFile(args[2])
 		if err != nil {
@@ -54,12 +54,11 @@ func run(ctx context.Context, args []string) error {
 		}
 		switch rest := args[3:]; {
 		case args[0] == "collect" && len(rest) == 3:
-			part, errPart := strconv.Atoi(rest[0])
-			count, errCount := strconv.Atoi(rest[1])
-			if err := cmp.Or(errPart, errCount); err != nil {
+			count, err := strconv.Atoi(rest[1])
+			if err != nil {
 				return err
 			}
-			return collect(ctx, db, labels, part, count, rest[2])
+			return collect(ctx, db, labels, rest[0], count, rest[2])
 		case args[0] == "domains" && len(rest) == 2:
 			return r.compareDomains(ctx, rest[0], rest[1])
 		case args[0] == "report":
@@ -80,18 +79,11 @@ func withDatabase(ctx context.Context, path string, use func(*schema.DB) error) 
 	return errors.Join(use(db), db.Close())
 }
 
-func printFit(validationPath string, trainingPaths []string) error {
-	validation, err := readSearches(validationPath)
-	if err != nil {
+func printFit(trainingPath, validationPath string) error {
+	training, errA := readRecords(trainingPath)
+	validation, errB := readRecords(validationPath)
+	if err := cmp.Or(errA, errB); err != nil {
 		return err
-	}
-	var training []*search
-	for _, path := range trainingPaths {
-		part, err := readSearches(path)
-		if err != nil {
-			return err
-		}
-		training = append(training, part...)
 	}
 	p, err := fit(training, validation)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -26,9 +27,8 @@ type storedHit struct {
 	probability, expectedTM, tm sql.NullFloat64
 	middle                      float64 // of the alignment's confidence along the target, from 1
 	own, theirs                 label
+	sameFold                    bool
 }
-
-func (h storedHit) sameFold() bool { return h.own.group == h.theirs.group }
 
 // reporter grades stored searches by the labels.
 type reporter struct {
@@ -63,9 +63,10 @@ func (r reporter) hits(ctx context.Context, search string) ([]storedHit, error) 
 	}, `SELECT n.id, a_id, b_id, a, b, h.rank, e_value, probability, expected_tm, tm_score,
 	           iif(instr(a, ?2), (SELECT total(i * ppm) / max(total(ppm), 1) FROM aligned_row r CROSS JOIN aligned_residue ON row_id = r.id WHERE r.alignment_id = n.id), 1)
 	    FROM named_alignment n CROSS JOIN hit h ON h.alignment_id = n.id
-	    LEFT JOIN hit_estimate e ON e.alignment_id = n.id LEFT JOIN quality q ON q.alignment_id = n.id WHERE family = ?1`, search, joint)
+	    LEFT JOIN hit_estimate e ON e.alignment_id = n.id LEFT JOIN quality q ON q.alignment_id = n.id WHERE family GLOB ?1 AND log_p IS NOT NULL`, search, joint)
 	for k, h := range hits {
 		hits[k].own, hits[k].theirs = r.partAt(h.target, h.middle), r.labels[h.template]
+		hits[k].sameFold = hits[k].own.group == hits[k].theirs.group
 	}
 	return hits, err
 }
@@ -92,7 +93,7 @@ func indicator(yes bool) float64 {
 func calibrationError(hits []storedHit) (sum float64) {
 	var excess [10]float64
 	for _, h := range hits {
-		excess[min(int(10*h.probability.Float64), 9)] += h.probability.Float64 - indicator(h.sameFold())
+		excess[min(int(10*h.probability.Float64), 9)] += h.probability.Float64 - indicator(h.sameFold)
 	}
 	for _, e := range excess {
 		sum += math.Abs(e)
@@ -100,7 +101,20 @@ func calibrationError(hits []storedHit) (sum float64) {
 	return sum / float64(len(hits))
 }
 
-// report prints what a search shows of significance and of its first models.
+// chanceError is the mean calibration error that so many hits would have if their probabilities were exactly right.
+func chanceError(hits []storedHit) (sum float64) {
+	const draws = 200
+	r, drawn := rand.New(rand.NewPCG(4, 4)), slices.Clone(hits)
+	for range draws {
+		for k, h := range hits {
+			drawn[k].sameFold = r.Float64() < h.probability.Float64
+		}
+		sum += calibrationError(drawn) / draws
+	}
+	return sum
+}
+
+// report prints what the searches whose names match a pattern show of significance and of its first models.
 func (r reporter) report(ctx context.Context, search string) error {
 	hits, err := r.hits(ctx, search)
 	if err != nil {
@@ -111,7 +125,7 @@ func (r reporter) report(ctx context.Context, search string) error {
 	family := only(hits, func(h storedHit) bool { return h.own.family == h.theirs.family })
 	fmt.Fprintf(r.out, "  same-family hits with E < 0.01: %.3f of %d\n", mean(family, func(h storedHit) float64 { return indicator(h.eValue < 0.01) }), len(family))
 	for _, e := range []float64{0.01, 0.1, 1, 10} {
-		wrong, targets := only(hits, func(h storedHit) bool { return !h.sameFold() && h.eValue < e }), map[string]bool{}
+		wrong, targets := only(hits, func(h storedHit) bool { return !h.sameFold && h.eValue < e }), map[string]bool{}
 		for _, h := range wrong {
 			targets[h.target] = true
 		}
@@ -120,15 +134,24 @@ func (r reporter) report(ctx context.Context, search string) error {
 	if len(first) == 0 || !first[0].probability.Valid {
 		return nil
 	}
-	fmt.Fprintf(r.out, "  ECE of probability: %.3f, and %.3f among first hits, of which %.3f have the right fold\n",
-		calibrationError(hits), calibrationError(first), mean(first, func(h storedHit) float64 { return indicator(h.sameFold()) }))
+	printCalibration(r.out, hits, first)
 	if first = only(first, func(h storedHit) bool { return h.tm.Valid }); len(first) == 0 {
 		return nil
 	}
-	fmt.Fprintf(r.out, "  first hits' TM-score: %.3f; expected: %.3f; mean absolute error: %.3f\n",
+	printModels(r.out, first)
+	return r.reportResidues(ctx, first)
+}
+
+func printCalibration(out io.Writer, hits, first []storedHit) {
+	fmt.Fprintf(out, "  ECE of probability: %.3f, and %.3f among first hits (%.3f by chance), of which %.3f have the right fold and %.3f are expected to\n",
+		calibrationError(hits), calibrationError(first), chanceError(first),
+		mean(first, func(h storedHit) float64 { return indicator(h.sameFold) }), mean(first, func(h storedHit) float64 { return h.probability.Float64 }))
+}
+
+func printModels(out io.Writer, first []storedHit) {
+	fmt.Fprintf(out, "  first hits' TM-score: %.4f; expected: %.3f; mean absolute error: %.3f\n",
 		mean(first, func(h storedHit) float64 { return h.tm.Float64 }), mean(first, func(h storedHit) float64 { return h.expectedTM.Float64 }),
 		mean(first, func(h storedHit) float64 { return math.Abs(h.tm.Float64 - h.expectedTM.Float64) }))
-	return r.reportResidues(ctx, first)
 }
 
 // reportResidues grades expected lDDT. The worst models are those with the lowest real lDDT over their own residues.

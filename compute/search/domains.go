@@ -26,10 +26,10 @@ type domain struct {
 // probable hits leave uncovered, and each domain that was found in a much longer region.
 // It returns the hits by rank. A template may be among them once for each region.
 func (t *targetSearch) searchRegions(ctx context.Context, candidates []*template) (hits []*hit, err error) {
-	if hits, err = t.searchRegion(ctx, t.whole, candidates, t.Rescore); err != nil {
+	if hits, err = t.searchRegion(ctx, t.whole, candidates, t.Rescore, max(t.Rescore, t.Hits)); err != nil {
 		return nil, err
 	}
-	searched := []span{t.whole.span}
+	searched, rescore := []span{t.whole.span}, max(t.Rescore/5, 40)
 	for round := 1; ; round++ {
 		hits = slices.DeleteFunc(hits, func(h *hit) bool { return t.nearIdentical[h.template] })
 		slices.SortStableFunc(hits, byRank)
@@ -49,7 +49,7 @@ func (t *targetSearch) searchRegions(ctx context.Context, candidates []*template
 			if err != nil {
 				return nil, err
 			}
-			found, err := t.searchRegion(ctx, r, candidates, max(t.Rescore/5, min(t.Rescore, 40)))
+			found, err := t.searchRegion(ctx, r, candidates, rescore/2, rescore)
 			if err != nil {
 				return nil, err
 			}
@@ -114,12 +114,27 @@ func (h *hit) cover() (all []span) {
 	return all
 }
 
-// chooseDomains goes through the probable hits by rank, and takes each that lies mostly on residues still free.
-// A template serves one domain. The domains are in their order along the target.
+// sure reports whether a hit leaves no doubt, in a library of any size.
+func (h *hit) sure() bool { return h.LogP < math.Log(1e-9) }
+
+// freeShare returns how much of a hit's confidence lies on residues that are not covered.
+func (h *hit) freeShare(covered []bool) float64 {
+	var free, all float64
+	for _, m := range h.Matches {
+		if all += m.Posterior; !covered[h.region.from+m.I] {
+			free += m.Posterior
+		}
+	}
+	return free / all
+}
+
+// chooseDomains goes through the probable hits by rank, and takes each that lies mostly on residues still free. The sure ones
+// go first, since a remote host may stray into an inserted domain. A template serves one domain. The domains are in their order along the target.
 func chooseDomains(ranked []*hit, length int) (domains []domain, covered []bool) {
 	covered = make([]bool, length)
-	for _, h := range ranked {
-		if !h.probable() || slices.ContainsFunc(domains, func(d domain) bool { return d.best.template == h.template }) {
+	doubtful := func(h *hit) bool { return !h.sure() }
+	for _, h := range slices.Concat(slices.DeleteFunc(slices.Clone(ranked), doubtful), slices.DeleteFunc(slices.Clone(ranked), (*hit).sure)) {
+		if !h.Probable() || slices.ContainsFunc(domains, func(d domain) bool { return d.best.template == h.template }) {
 			continue
 		}
 		var free []int
@@ -132,7 +147,7 @@ func chooseDomains(ranked []*hit, length int) (domains []domain, covered []bool)
 				}
 			}
 		}
-		if len(free) < min(minDomain, (length+1)/2) || 10*len(free) < 7*size {
+		if len(free) < min(minDomain, (length+1)/2) || 2*len(free) < size || h.freeShare(covered) < 0.7 {
 			continue
 		}
 		for _, i := range free {
@@ -159,12 +174,15 @@ func keepHits(ranked []*hit, domains []domain, most int) (kept []*hit) {
 			taken[h.template], turn[h] = true, math.MaxInt
 			from, to := h.Core()
 			middle := h.region.from + (from+to)/2
-			if k := slices.IndexFunc(domains, func(d domain) bool { return d.from <= middle && middle < d.to }); k >= 0 && h.probable() {
+			if k := slices.IndexFunc(domains, func(d domain) bool { return d.from <= middle && middle < d.to }); k >= 0 && h.Probable() {
 				dealt[k]++
 				turn[h] = dealt[k]
 			}
 		}
 		kept = append(kept, h)
+	}
+	if len(kept) > 0 {
+		turn[kept[0]] = 0
 	}
 	slices.SortStableFunc(kept, func(a, b *hit) int { return cmp.Compare(turn[a], turn[b]) })
 	kept = kept[:min(len(kept), most)]

@@ -7,7 +7,6 @@ import (
 
 	"credence/compute/search/significance"
 	"credence/internal/align"
-	"credence/schema"
 )
 
 // hitOn returns a hit that is aligned with confidence on the given stretches.
@@ -19,8 +18,8 @@ func hitOn(name string, logOdds float64, stretches ...span) *hit {
 		}
 	}
 	return &hit{
-		template: &template{ProteinInfo: schema.ProteinInfo{Name: name}}, region: &region{},
-		Hit: &significance.Hit{Pair: pair, LogOdds: logOdds}, expectedTM: 0.5,
+		template: &template{name: name}, region: &region{},
+		Hit: &significance.Hit{Pair: pair, LogOdds: logOdds, ExpectedTM: 0.5},
 	}
 }
 
@@ -32,7 +31,7 @@ func TestDomainsTakeTurns(t *testing.T) {
 	domains, covered := chooseDomains(ranked, 300)
 	got := ""
 	for _, d := range domains {
-		got += fmt.Sprint(d.best.Name, d.span)
+		got += fmt.Sprint(d.best.name, d.span)
 	}
 	if want := "a-host{0 200}d-inserted{60 135}"; got != want {
 		t.Errorf("domains %s, want %s", got, want)
@@ -41,7 +40,19 @@ func TestDomainsTakeTurns(t *testing.T) {
 		t.Errorf("uncovered %v, want %v", got, want)
 	}
 	if kept := keepHits(ranked, domains, 3); !slices.Equal(kept, []*hit{ranked[0], ranked[1], ranked[3]}) {
-		t.Errorf("kept %s, %s and %s", kept[0].Name, kept[1].Name, kept[2].Name)
+		t.Errorf("kept %s, %s and %s", kept[0].name, kept[1].name, kept[2].name)
+	}
+}
+
+func TestARemoteHostDoesNotHideASureInsertedDomain(t *testing.T) {
+	host, inserted := hitOn("host", 5, span{0, 300}), hitOn("inserted", 50, span{100, 200})
+	for k := 100; k < 200; k++ {
+		host.Matches[k].Posterior = 0.1
+	}
+	inserted.LogP = -100
+	domains, _ := chooseDomains([]*hit{host, inserted}, 300)
+	if want := []domain{{span{0, 300}, host}, {span{100, 200}, inserted}}; !slices.Equal(domains, want) {
+		t.Errorf("%v, want %v", domains, want)
 	}
 }
 

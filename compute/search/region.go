@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sort"
 
 	"credence/compute"
 	"credence/compute/search/significance"
@@ -24,7 +25,6 @@ type region struct {
 	span
 	query             significance.Query
 	forward, reversed *crf.Target
-	fast              fastScores
 	nullSource        string
 }
 
@@ -33,9 +33,9 @@ type hit struct {
 	*template
 	*significance.Hit
 	region        *region
+	info          schema.ProteinInfo
 	protein       *schema.Protein
 	local, global float64
-	expectedTM    float64 // over the whole target; NaN with a user's weights
 }
 
 func (h *hit) pair() threading.Pair {
@@ -53,7 +53,7 @@ func (r *region) inTarget(matches []align.Match) []align.Match {
 
 func (t *targetSearch) encodeRegion(ctx context.Context, s span) (*region, error) {
 	return compute.OnCore(ctx, t.work, func() (r *region, err error) {
-		r = &region{span: s, fast: fastScores{}}
+		r = &region{span: s}
 		if r.forward, r.reversed, err = t.threader.Region(t.protein.Sequence, t.profiles, s.from, s.to); err != nil {
 			return nil, err
 		}
@@ -62,15 +62,20 @@ func (t *targetSearch) encodeRegion(ctx context.Context, s span) (*region, error
 	})
 }
 
-// searchRegion threads the fast pass's best candidates in full, and judges them.
-func (t *targetSearch) searchRegion(ctx context.Context, r *region, candidates []*template, rescore int) (hits []*hit, err error) {
-	if err := t.scan(ctx, r, candidates); err != nil {
+// searchRegion threads the candidates that stand out in the filter and so many more, up to most in all, and judges them.
+func (t *targetSearch) searchRegion(ctx context.Context, r *region, candidates []*template, more, most int) (hits []*hit, err error) {
+	waiting, err := t.filter(ctx, r, t.templates, candidates)
+	if err != nil {
 		return nil, err
 	}
-	if err := t.measureLibrary(ctx, r, candidates); err != nil {
+	if err := t.measureLibrary(ctx, r, waiting); err != nil {
 		return nil, err
 	}
-	for waiting := r.fast.sorted(candidates); len(waiting) > 0 && len(hits) < rescore; {
+	rescore := most
+	if l := r.query.Library; l.Width > 0 {
+		rescore = min(most, more+sort.Search(len(waiting), func(k int) bool { return float64(waiting[k].score) < l.Outstanding() }))
+	}
+	for len(waiting) > 0 && len(hits) < rescore {
 		next := waiting[:min(len(waiting), rescore-len(hits), templateChunk)]
 		waiting = waiting[len(next):]
 		threaded, err := t.thread(ctx, r, next)
@@ -85,55 +90,74 @@ func (t *targetSearch) searchRegion(ctx context.Context, r *region, candidates [
 			}
 		}
 	}
-	return compute.OnCore(ctx, t.work, func() ([]*hit, error) {
-		t.judge(r, hits)
-		return hits, nil
-	})
+	if err := t.judge(ctx, r, hits); err != nil {
+		return nil, err
+	}
+	return hits, t.secondRound(ctx, r, hits)
 }
 
-// scan gives every template its fast score. Only the whole target's are kept from run to run.
-func (t *targetSearch) scan(ctx context.Context, r *region, templates []*template) error {
-	var earlier fastScores
-	if r == t.whole {
-		earlier = t.earlier
-	}
-	chunks := slices.Collect(slices.Chunk(r.fast.reuse(earlier, templates), templateChunk))
-	scores, err := compute.Collect(ctx, t.work, len(chunks), func(c int) ([]float32, error) {
-		sketches := make([]crf.Sketch, len(chunks[c]))
-		for k, template := range chunks[c] {
-			sketches[k] = template.sketch
-		}
-		return t.threader.FastScores(r.forward, sketches), nil
-	})
-	for c := range scores {
-		for k, template := range chunks[c] {
-			r.fast[template.key] = scores[c][k]
-		}
-	}
-	return err
+// candidate is a template with its score in the filter.
+type candidate struct {
+	*template
+	score float32
 }
 
-// thread aligns a region to some templates of one library.
-func (t *targetSearch) thread(ctx context.Context, r *region, templates []*template) ([]*hit, error) {
-	encodings, err := loadEncodings(ctx, "encoding", templates)
+// filter returns some of a library's templates by falling score, and then by name.
+func (t *targetSearch) filter(ctx context.Context, r *region, l *library, templates []*template) ([]candidate, error) {
+	const batchesAtOnce = 32
+	query, parts := l.filter.Query(r.forward), slices.Collect(slices.Chunk(l.batches, batchesAtOnce))
+	found, err := compute.Collect(ctx, t.work, len(parts), func(k int) (scores []float32, err error) {
+		err = t.threader.With(func(aligner *crf.Aligner, _ crf.Decoding) error {
+			for _, batch := range parts[k] {
+				scores = aligner.FilterScores(scores, query, batch)
+			}
+			return nil
+		})
+		return scores, err
+	})
 	if err != nil {
 		return nil, err
 	}
-	hits := make([]*hit, len(templates))
+	scores, all := slices.Concat(found...), make([]candidate, len(templates))
 	for k, template := range templates {
-		hits[k] = &hit{template: template, region: r, expectedTM: math.NaN()}
-		if hits[k].protein, err = schema.LoadProtein(ctx, template.library.db, template.ID); err != nil {
+		all[k] = candidate{template, scores[template.slot]}
+	}
+	slices.SortFunc(all, byScore)
+	return all, nil
+}
+
+func byScore(a, b candidate) int {
+	if order := cmp.Compare(b.score, a.score); order != 0 {
+		return order
+	}
+	return cmp.Compare(a.name, b.name)
+}
+
+// thread aligns a region to some of the library's templates.
+func (t *targetSearch) thread(ctx context.Context, r *region, candidates []candidate) ([]*hit, error) {
+	ids := make([]int64, len(candidates))
+	for k, c := range candidates {
+		ids[k] = c.id
+	}
+	described, err := schema.DescribeProteins(ctx, t.templates.db, ids)
+	if err != nil {
+		return nil, err
+	}
+	hits, infos := make([]*hit, len(candidates)), make([]schema.ProteinInfo, len(candidates))
+	for k, c := range candidates {
+		hits[k], infos[k] = &hit{template: c.template, info: described[c.id], region: r}, described[c.id]
+		if hits[k].protein, err = schema.LoadProtein(ctx, t.templates.db, c.id); err != nil {
 			return nil, err
 		}
 	}
+	encoded, err := t.templates.encodings(ctx, infos...)
+	if err != nil {
+		return nil, err
+	}
 	return compute.Collect(ctx, t.work, len(hits), func(k int) (*hit, error) {
 		h := hits[k]
-		encoded, err := crf.ParseTemplate(encodings[h.ID])
-		if err != nil {
-			return nil, err
-		}
 		return h, t.threader.With(func(aligner *crf.Aligner, decoding crf.Decoding) error {
-			pair, alignment, err := significance.Thread(aligner, r.forward, r.reversed, encoded, decoding)
+			pair, alignment, err := significance.Thread(aligner, r.forward, r.reversed, encoded[k], decoding)
 			if err == nil {
 				pair.Sequence = h.protein.Sequence
 				h.Hit, h.local, h.global = significance.Describe(&r.query, pair), alignment.Local, alignment.Global
@@ -143,50 +167,33 @@ func (t *targetSearch) thread(ctx context.Context, r *region, templates []*templ
 	})
 }
 
-// judge gives a region's hits their significance and, with the built-in weights, their expected TM-score.
-func (t *targetSearch) judge(r *region, hits []*hit) {
-	shipped, judged, length := significance.Shipped(), make([]*significance.Hit, len(hits)), len(t.protein.Sequence)
+func judged(hits []*hit) []*significance.Hit {
+	all := make([]*significance.Hit, len(hits))
 	for k, h := range hits {
-		judged[k] = h.Hit
+		all[k] = h.Hit
 	}
-	if t.Model == "" {
-		shipped.Judge(judged)
-	} else {
-		shipped.JudgeByLibrary(judged)
-	}
-	for _, h := range hits {
-		// Each region is one more try, which costs in proportion to the rest of the target.
-		h.LogP = min(h.LogP+math.Log(float64(length)/float64(r.len())), 0)
+	return all
+}
+
+// judge gives a region's hits their significance.
+func (t *targetSearch) judge(ctx context.Context, r *region, hits []*hit) error {
+	_, err := compute.OnCore(ctx, t.work, func() (struct{}, error) {
 		if t.Model == "" {
-			h.expectedTM = shipped.ExpectedTM(h.Hit, length)
+			significance.Shipped().Judge(judged(hits))
+		} else {
+			significance.Shipped().JudgeByLibrary(judged(hits))
 		}
+		return struct{}{}, nil
+	})
+	// Each region is one more try, which costs in proportion to the rest of the target.
+	tries := math.Log(float64(t.whole.len()) / float64(r.len()))
+	for _, h := range hits {
+		h.LogP, h.LogOdds = min(h.LogP+tries, 0), h.LogOdds-tries
 	}
+	return err
 }
 
-// probable reports whether a hit more likely than not has the target's fold. A user's weights have only P-values to go by.
-func (h *hit) probable() bool {
-	if math.IsNaN(h.LogOdds) {
-		return h.LogP < math.Log(1e-5)
-	}
-	return h.LogOdds > 0
-}
-
-// merit is the threading score, and a term for the expected TM-score that makes regions of unlike length comparable.
-func (h *hit) merit() float64 {
-	const tmWeight = 300 // chosen on validation domains
-	if math.IsNaN(h.expectedTM) {
-		return h.local + h.global
-	}
-	return h.local + h.global + tmWeight*h.expectedTM
-}
-
-// byRank puts the probable hits first, each kind by merit, and equal ones by name.
+// byRank puts equal hits in the order of their names.
 func byRank(a, b *hit) int {
-	switch {
-	case a.probable() == b.probable():
-		return cmp.Or(cmp.Compare(b.merit(), a.merit()), cmp.Compare(a.Name, b.Name), cmp.Compare(a.region.from, b.region.from))
-	case a.probable():
-		return -1
-	}
-	return 1
+	return cmp.Or(significance.ByRank(a.Hit, b.Hit), cmp.Compare(a.name, b.name), cmp.Compare(a.region.from, b.region.from))
 }

@@ -5,7 +5,6 @@ package search
 import (
 	"context"
 	"fmt"
-	"strconv"
 	"sync"
 
 	"credence/compute"
@@ -22,7 +21,7 @@ var Stage = &compute.Stage{
 	Tables: []string{"searched_target", "hit"}, Searches: true,
 }
 
-const version = 2
+const version = 3
 
 // Settings define a search. They name its collections.
 type Settings struct {
@@ -30,8 +29,8 @@ type Settings struct {
 	Templates string `json:"templates"`
 	Library   string `json:"library,omitempty"`   // the absolute path of the file that has Templates; "" for this database
 	Reference string `json:"reference,omitempty"` // unrelated templates, for P-values
-	Hits      int    `json:"hits"`                // kept for each target
-	Rescore   int    `json:"rescore"`             // the fast pass's best that are scored in full; at least Hits
+	Hits      int    `json:"hits"`                // the most kept for each target
+	Rescore   int    `json:"rescore"`             // threaded besides those that stand out in the filter, up to Hits in all or else this many
 	// MaxIdentity leaves out templates with more identical matches than this share of the shorter protein.
 	MaxIdentity float64 `json:"max_identity"`
 	threading.Settings
@@ -64,7 +63,7 @@ func (s Settings) libraries(ctx context.Context, q schema.Querier) (templates, r
 	if s.Library != "" {
 		templates, err = s.listShared(ctx, q)
 	} else {
-		templates, err = listLibrary(ctx, q, s.Templates, s.WeightsHash())
+		templates, err = findLibrary(ctx, q, s.Templates, s.WeightsHash())
 	}
 	if err != nil {
 		return nil, nil, err
@@ -72,10 +71,10 @@ func (s Settings) libraries(ctx context.Context, q schema.Querier) (templates, r
 	if s.Reference == "" {
 		return templates, &library{db: q}, nil
 	}
-	if reference, err = listLibrary(ctx, q, s.Reference, s.WeightsHash()); err != nil {
+	if reference, err = findLibrary(ctx, q, s.Reference, s.WeightsHash()); err != nil {
 		return nil, nil, err
 	}
-	if n := len(reference.templates); n < significance.MinTemplates {
+	if n := reference.size; n < significance.MinTemplates {
 		return nil, nil, fmt.Errorf("for P-values, a search needs a reference of at least %d structures, and %s has %d; it can also do without one",
 			significance.MinTemplates, s.Reference, n)
 	}
@@ -111,7 +110,7 @@ func plan(ctx context.Context, db *schema.DB, request compute.Request) ([]comput
 	for k, target := range targets {
 		units[k] = compute.Unit{
 			Collection: request.Collection, Item: target.Name, UsesProfiles: true, Cost: float64(target.Length),
-			InputHash: schema.Hash(target.HashAsTarget(), s.templates.hash, s.reference.hash, significance.Hash()),
+			InputHash: schema.Hash(target.HashAsTarget(), s.templates.hash(), s.reference.hash(), significance.Hash()),
 			Run:       func(ctx context.Context, work *compute.Work) error { return s.run(ctx, work, target.ID) },
 		}
 		if target.Length > crf.MaxLength {
@@ -138,15 +137,9 @@ func (s *librarySearch) prepare(ctx context.Context, work *compute.Work, t *thre
 				s.prepareErr = l.load(ctx, s.db, work, t, s.Model)
 			}
 		}
-		if s.Model != "" && s.Reference == "" && len(s.templates.templates) < significance.MinTemplates {
+		if s.Model != "" && s.Reference == "" && s.templates.size < significance.MinTemplates {
 			work.Notice("with your own weights, a library this small gives no P-values; --reference does")
 		}
 	})
 	return s.prepareErr
-}
-
-// scoresHash identifies all that a target's fast scores depend on, besides the templates.
-func (s *librarySearch) scoresHash(ctx context.Context, target *schema.Protein) (string, error) {
-	profiles, err := schema.Column[string](ctx, s.db, `SELECT hash FROM profile WHERE protein_id = ? ORDER BY kind`, target.ID)
-	return schema.Hash(append(profiles, strconv.Itoa(version), s.WeightsHash(), target.Sequence)...), err
 }

@@ -30,7 +30,7 @@ func planLibrary(ctx context.Context, db *schema.DB, request compute.Request) ([
 	if shard, err := schema.ShardOf(ctx, db); err != nil || shard.Parts > 0 {
 		return nil, err // `merge` copies no encodings
 	}
-	l, err := listLibrary(ctx, db, request.Collection.Name, settings.WeightsHash())
+	l, err := findLibrary(ctx, db, request.Collection.Name, settings.WeightsHash())
 	if err != nil {
 		return skipAll(ctx, request, err)
 	}
@@ -39,20 +39,20 @@ func planLibrary(ctx context.Context, db *schema.DB, request compute.Request) ([
 		if err != nil {
 			return err
 		}
-		if err := l.encode(ctx, db, work, t, settings.Model); err != nil {
+		if err := l.load(ctx, db, work, t, settings.Model); err != nil {
 			return err
 		}
-		work.Report(english.Count(len(l.templates), "template"))
+		work.Report(english.Count(l.size, "template"))
 		return work.Commit(ctx, func(tx *schema.Tx, result *schema.Result) error {
 			for _, template := range l.templates { // one that is removed and loaded again has lost its encoding
-				if err := tx.Depend(result.ID, template.ID); err != nil {
+				if err := tx.Depend(result.ID, template.id); err != nil {
 					return err
 				}
 			}
 			return nil
 		})
 	}
-	return []compute.Unit{{Collection: request.Collection, InputHash: l.hash, Cost: 1, Run: run}}, nil
+	return []compute.Unit{{Collection: request.Collection, InputHash: l.hash(), Cost: 1, Run: run}}, nil
 }
 
 // UseLibrary has the search take its templates from the library at path. Templates may
@@ -132,14 +132,14 @@ func (s Settings) listShared(ctx context.Context, project schema.Querier) (*libr
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
 		copies, lookupErr := schema.LookupCollection(ctx, project, s.copiesName())
 		if copies.Source == schema.FromLibrary {
-			return &library{hash: libraryHash(s.WeightsHash(), copies.Hash), missing: err}, lookupErr
+			return &library{weights: s.WeightsHash(), contentHash: copies.Hash, missing: err}, lookupErr
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	l, err := listLibrary(ctx, file, s.Templates, s.WeightsHash())
+	l, err := findLibrary(ctx, file, s.Templates, s.WeightsHash())
 	if err != nil {
 		return nil, fmt.Errorf("the library %s: %s", s.Library, err.Error()) // not wrapped: the project's database is not at fault
 	}
@@ -156,15 +156,18 @@ func (s Settings) listShared(ctx context.Context, project schema.Querier) (*libr
 
 // keep makes a search's rows independent of a library's file. It copies the hits'
 // templates into the database, and gives them and searched the ids that they have there.
-func (l *library) keep(tx *schema.Tx, searched *schema.SearchedTarget, hits []*template, alignments []geometry.Graded) error {
+func (l *library) keep(tx *schema.Tx, searched *schema.SearchedTarget, hits []*hit, alignments []geometry.Graded) error {
 	if l.path == "" {
 		return nil
 	}
-	copies, err := tx.LibraryCopies(l.copies, l.contentHash)
-	searched.LibraryID, searched.LeftOut = copies.ID, nil
+	copies, err := tx.LibraryCopies(l.copies, l.contentHash, l.names)
+	searched.LibraryID = copies.ID
+	for k := range searched.LeftOut {
+		searched.LeftOut[k].ProteinID = 0
+	}
 	for k := 0; k < len(hits) && err == nil; k++ {
 		alignments[k].B.CollectionID = copies.ID
-		alignments[k].B.ID, err = tx.CopyProtein(l.db, hits[k].ProteinInfo, copies.ID)
+		alignments[k].B.ID, err = tx.CopyProtein(l.db, hits[k].info, copies.ID)
 	}
 	return err
 }

@@ -12,6 +12,7 @@ import (
 	"credence/compute/search/significance"
 	"credence/compute/threading"
 	"credence/internal/english"
+	"credence/internal/format/distances"
 	"credence/internal/format/profile"
 	"credence/internal/model/crf"
 	"credence/schema"
@@ -24,9 +25,8 @@ type targetSearch struct {
 	threader  *threading.Threader
 	protein   *schema.Protein
 	profiles  profile.Set
+	predicted *distances.Prediction // by the user; may be nil
 	whole     *region
-	inputHash string     // from [librarySearch.scoresHash]
-	earlier   fastScores // what another run has computed for the whole target
 
 	referenceTemplates []*template
 	nearIdentical      map[*template]bool // past MaxIdentity
@@ -48,24 +48,25 @@ func (s *librarySearch) run(ctx context.Context, work *compute.Work, targetID in
 	if err != nil {
 		return err
 	}
-	if ranked, err = t.secondRound(ctx, ranked); err != nil {
-		return err
-	}
 	for _, template := range candidates {
 		if t.nearIdentical[template] {
-			leftOut = append(leftOut, schema.LeftOut{ProteinID: template.ID, Reason: schema.LeftOutForIdentity})
+			leftOut = append(leftOut, template.leftOut(schema.LeftOutForIdentity))
 		}
 	}
 	null := significance.Shipped().FastNull(t.whole.query.Library)
 	searched := &schema.SearchedTarget{
-		TargetID: targetID, LibraryID: s.templates.ID, Templates: len(s.templates.templates) - len(leftOut), LeftOut: leftOut,
+		TargetID: targetID, LibraryID: s.templates.ID, Templates: s.templates.size - len(leftOut), LeftOut: leftOut,
 		NullSource: t.whole.nullSource, Location: null.Location, Scale: null.Scale, Shape: null.Shape,
 	}
 	domains, _ := chooseDomains(ranked, t.whole.len())
 	return t.store(ctx, searched, keepHits(ranked, domains, s.Hits), domains)
 }
 
-// begin encodes the target and finds what is known of it already.
+func (t *template) leftOut(reason string) schema.LeftOut {
+	return schema.LeftOut{ProteinID: t.id, Name: t.name, Reason: reason}
+}
+
+// begin encodes the target, and has the libraries brought into memory.
 func (s *librarySearch) begin(ctx context.Context, work *compute.Work, targetID int64) (t *targetSearch, err error) {
 	t = &targetSearch{librarySearch: s, work: work, nearIdentical: map[*template]bool{}}
 	if t.threader, err = s.threader(); err != nil {
@@ -76,17 +77,15 @@ func (s *librarySearch) begin(ctx context.Context, work *compute.Work, targetID 
 		return nil, err
 	}
 	t.protein, t.profiles = loaded[0].Protein, loaded[0].Profiles
+	if t.predicted, err = schema.LoadDistances(ctx, s.db, targetID); err != nil {
+		return nil, err
+	} else if t.predicted != nil {
+		t.predicted = t.predicted.Onto(t.protein.Sequence)
+	}
 	if t.whole, err = t.encodeRegion(ctx, span{0, len(t.protein.Sequence)}); err != nil {
 		return nil, err
 	}
-	if err := s.prepare(ctx, work, t.threader); err != nil {
-		return nil, err
-	}
-	if t.inputHash, err = s.scoresHash(ctx, t.protein); err != nil {
-		return nil, err
-	}
-	t.earlier, err = loadFastScores(ctx, s.db, t.inputHash, work.Stored().ID)
-	return t, err
+	return t, s.prepare(ctx, work, t.threader)
 }
 
 // eligible returns a library's templates, less the target's own entry and any too long for it.
@@ -96,10 +95,10 @@ func (t *targetSearch) eligible(ctx context.Context, l *library) (kept []*templa
 	tooLong := 0
 	for _, template := range l.templates {
 		switch {
-		case template.ID == self:
-			leftOut = append(leftOut, schema.LeftOut{ProteinID: self, Reason: schema.LeftOutAsSelf})
-		case !threading.Fits(t.whole.len(), template.Length):
-			leftOut = append(leftOut, schema.LeftOut{ProteinID: template.ID, Reason: schema.LeftOutForSize})
+		case template.id == self:
+			leftOut = append(leftOut, template.leftOut(schema.LeftOutAsSelf))
+		case !threading.Fits(t.whole.len(), template.length):
+			leftOut = append(leftOut, template.leftOut(schema.LeftOutForSize))
 			tooLong++
 		default:
 			kept = append(kept, template)
@@ -114,9 +113,9 @@ func (t *targetSearch) eligible(ctx context.Context, l *library) (kept []*templa
 
 // store commits the hits with their estimates, and the domains whose best hits are among them.
 func (t *targetSearch) store(ctx context.Context, searched *schema.SearchedTarget, hits []*hit, domains []domain) error {
-	templates, estimates := make([]*template, len(hits)), make([]*schema.HitEstimate, len(hits))
+	estimates := make([]*schema.HitEstimate, len(hits))
 	alignments, err := compute.Collect(ctx, t.work, len(hits), func(k int) (geometry.Graded, error) {
-		templates[k], estimates[k] = hits[k].template, hits[k].estimate(t.whole.len())
+		estimates[k] = hits[k].estimate(t.whole.len())
 		matches, _ := t.threader.Calibrate(hits[k].pair(), hits[k].Matches, nil)
 		return geometry.Grade(schema.Alignment{A: t.protein, B: hits[k].protein, Matches: hits[k].region.inTarget(matches)}), nil
 	})
@@ -124,7 +123,7 @@ func (t *targetSearch) store(ctx context.Context, searched *schema.SearchedTarge
 		return err
 	}
 	return t.work.Commit(ctx, func(tx *schema.Tx, result *schema.Result) error {
-		if err := t.templates.keep(tx, searched, templates, alignments); err != nil {
+		if err := t.templates.keep(tx, searched, hits, alignments); err != nil {
 			return err
 		}
 		w, err := threading.NewOutput(tx, result, "threading")
@@ -137,7 +136,7 @@ func (t *targetSearch) store(ctx context.Context, searched *schema.SearchedTarge
 				return err
 			}
 			tx.AddHit(ids[k], schema.Hit{
-				Rank: k + 1, Score: h.local + h.global, Fast: float64(h.region.fast[h.key]), Local: h.local, Global: h.global,
+				Rank: k + 1, Score: h.local + h.global, Fast: h.FastScore(), Local: h.local, Global: h.global,
 				LogP: h.LogP, EValue: math.Exp(h.LogP) * float64(searched.Templates),
 			})
 			if estimates[k] != nil {
@@ -151,27 +150,32 @@ func (t *targetSearch) store(ctx context.Context, searched *schema.SearchedTarge
 			}
 		}
 		tx.AddDomains(rows)
-		return cmp.Or(w.AddSearchedTarget(searched), threading.AddPredictions(w, t.protein.ID, t.whole.forward),
-			t.whole.fast.store(tx, w.ID, t.inputHash), w.Close(), tx.DropUnusedCopies())
+		return cmp.Or(w.AddSearchedTarget(searched), threading.AddPredictions(w, t.protein.ID, t.whole.forward), w.Close(), tx.DropUnusedCopies())
 	})
 }
 
 // estimate returns nil with a user's weights, for which nothing was fitted.
 func (h *hit) estimate(targetLength int) *schema.HitEstimate {
-	if math.IsNaN(h.expectedTM) {
+	if math.IsNaN(h.ExpectedTM) {
 		return nil
 	}
-	e := &schema.HitEstimate{Probability: significance.Sigmoid(h.LogOdds), TMScore: h.expectedTM, LDDT: make([]float64, targetLength)}
+	e := &schema.HitEstimate{Probability: significance.Sigmoid(h.LogOdds), TMScore: h.ExpectedTM, LDDT: make([]float64, targetLength)}
 	for k, lddt := range significance.Shipped().ExpectedLDDT(h.Hit) {
 		e.LDDT[h.region.from+h.Matches[k].I] = lddt
 	}
 	return e
 }
 
+// expectedTM is over the domain without any that may be inserted in it.
 func (d domain) expectedTM() float64 {
-	if math.IsNaN(d.best.expectedTM) {
+	if math.IsNaN(d.best.ExpectedTM) {
 		return math.NaN()
 	}
-	offset := d.best.region.from
-	return significance.Shipped().ExpectedTM(d.best.Within(d.from-offset, d.to-offset), d.len())
+	offset, length, cover := d.best.region.from, d.len(), d.best.cover()
+	for k, after := range cover[1:] {
+		length -= max(min(after.from, d.to)-max(cover[k].to, d.from), 0)
+	}
+	part := d.best.Within(d.from-offset, d.to-offset)
+	significance.Shipped().Estimate(length, part)
+	return part.ExpectedTM
 }

@@ -101,15 +101,9 @@ func (t *Threader) align(target *crf.Target, template *crf.Template, evidence []
 	return both, err
 }
 
-// FastScores returns a target's scores in the fast pass.
-func (t *Threader) FastScores(target *crf.Target, templates []crf.Sketch) []float32 {
-	aligner := t.aligners.Get().(*crf.Aligner)
-	defer t.aligners.Put(aligner)
-	scores := make([]float32, len(templates))
-	for k, sketch := range templates {
-		scores[k] = float32(aligner.FastScore(target, sketch))
-	}
-	return scores
+// NewFilter fits a filter to a sample of a library's templates.
+func (t *Threader) NewFilter(sample []crf.Sketch) (*crf.Filter, error) {
+	return t.model.NewFilter(sample)
 }
 
 // Fits reports whether a pair is within threading's limits.

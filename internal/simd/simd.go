@@ -8,4 +8,5 @@ import "golang.org/x/sys/cpu"
 var (
 	AVX2   = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 	AVX512 = AVX2 && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512DQ
+	VNNI   = cpu.X86.HasAVX512VNNI // 8-bit dot products, for use with AVX512
 )

@@ -5,7 +5,7 @@ CREATE VIEW hits ( -- The best templates for each target of a search. Their alig
   target,              -- The protein to model.
   template_collection, -- Where the template belongs.
   template,            -- The structure found.
-  rank,                -- From 1, for each target. Ours puts probable hits first, by score and expected_tm.
+  rank,                -- From 1, for each target. Ours puts probable hits first, by score and expected_tm, and the rest by probability.
   local_score,         -- The local potential's part of the score.
   global_score,        -- The global potential's part.
   score,               -- Their sum, or an imported method's own score.

@@ -8,6 +8,7 @@ import (
 
 	"credence/internal/model/crf"
 	"credence/internal/protein"
+	"credence/internal/structure/geometry"
 )
 
 // Hit is a pair with what is known of it so far. [Describe] makes one.
@@ -20,12 +21,16 @@ type Hit struct {
 	// LogOdds of a shared fold, all things considered: better hits of another shape count against it.
 	LogOdds float64
 	LogP    float64
+	// ExpectedTM is NaN until [Parameters.Estimate] sets it.
+	ExpectedTM float64
 
 	query        *Query
 	sequenceLogP float64
 	identity     float64
 	weight       float64 // expected right matches
 	packing      []packing
+	support      []float32 // its context among the better hits
+	consensus    consensus
 }
 
 // packing describes a match's surroundings in the template: the residues within lDDT's radius.
@@ -35,25 +40,29 @@ type packing struct {
 	distant             float64 // the same for those in contact and far along the chain
 }
 
+func (p *packing) meet(posterior, distant float64) {
+	p.aligned, p.posterior, p.distant = p.aligned+1, p.posterior+posterior, p.distant+distant*posterior
+}
+
 func packingOf(p *Pair) []packing {
 	const radius, contact, far = 15, 9, 12
 	all, matchAt := make([]packing, len(p.Matches)), slices.Repeat([]int{-1}, len(p.Trace))
 	for k, m := range p.Matches {
 		matchAt[m.J] = k
 	}
-	for k, m := range p.Matches {
-		own, at := &all[k], p.Trace[m.J]
-		for j, other := range p.Trace {
-			square := r3.Norm2(r3.Sub(at, other))
-			if !(square < radius*radius) || j == m.J {
-				continue
+	for j, partners := range geometry.Contacts(p.Trace, radius) {
+		for _, partner := range partners {
+			a, b := matchAt[j], matchAt[partner]
+			if a >= 0 {
+				all[a].neighbours++
 			}
-			if own.neighbours++; matchAt[j] >= 0 {
-				posterior := p.Matches[matchAt[j]].Posterior
-				own.aligned, own.posterior = own.aligned+1, own.posterior+posterior
-				if square < contact*contact && max(j-m.J, m.J-j) >= far {
-					own.distant += posterior
-				}
+			if b >= 0 {
+				all[b].neighbours++
+			}
+			if a >= 0 && b >= 0 {
+				distant := indicator(max(j-int(partner), int(partner)-j) >= far && r3.Norm2(r3.Sub(p.Trace[j], p.Trace[partner])) < contact*contact)
+				all[a].meet(p.Matches[b].Posterior, distant)
+				all[b].meet(p.Matches[a].Posterior, distant)
 			}
 		}
 	}
@@ -70,13 +79,17 @@ func indicator(yes bool) float64 {
 	return 0
 }
 
-// LibraryFeatures is how many of a hit's last features come from [Query.Library]. They are 0 without it.
-const LibraryFeatures = 5
-
 // Describe computes the features of a pair.
 func Describe(q *Query, p *Pair) *Hit {
+	h := &Hit{Pair: p, query: q, ExpectedTM: math.NaN()}
+	h.describe()
+	return h
+}
+
+func (h *Hit) describe() {
+	q, p := h.query, h.Pair
 	a, b := protein.Encode(q.Sequence), protein.Encode(p.Sequence)
-	h := &Hit{Pair: p, query: q, packing: packingOf(p)}
+	h.packing, h.weight, h.identity = packingOf(p), 0, 0
 	var sure, gaps, located, helix, strand, confidence, enclosed, distant, neighbours float64
 	for k, m := range p.Matches {
 		w, ss3, around := m.Posterior, q.Predictions[m.I].SS3, h.packing[k]
@@ -92,7 +105,7 @@ func Describe(q *Query, p *Pair) *Hit {
 	stretch, sequence := a[first.I:last.I+1], sequenceScore(a, b, p.Matches)
 	h.sequenceLogP = sequenceLogP(sequence, len(a), len(b))
 	n, m, matches := float64(len(a)), float64(len(b)), float64(len(p.Matches))
-	fast := p.Terms[crf.FastTerm] - p.Terms[crf.BackgroundTerm]
+	fast := p.FastScore()
 	values := []float64{
 		math.Log(n), math.Log(m), math.Log(matches), math.Log1p(weight), math.Log(q.Depth),
 		soft(fast), soft(p.Terms[crf.BackgroundTerm]), soft(p.Terms[crf.FieldTerm]), p.Terms[crf.GlobalTerm],
@@ -104,12 +117,11 @@ func Describe(q *Query, p *Pair) *Hit {
 	for _, s := range p.Similarities {
 		values = append(values, soft(s.Excess), s.Excess/(weight+10), s.Chance)
 	}
-	var library [LibraryFeatures]float64
+	var library [5]float64 // 0 without [Query.Library]
 	if l := q.Library; l.Width > 0 {
 		library = [...]float64{1, soft(l.Median), math.Log(l.Width), math.Asinh((fast - l.Median) / l.Width / 3), soft(fast - l.Median)}
 	}
 	h.Features = features(append(values, library[:]...)...)
-	return h
 }
 
 // Core returns the residues [from, to) of the query that are aligned with some confidence. Faint ends are left out.

@@ -11,7 +11,7 @@ const (
 	MinTemplates = 500
 
 	upper     = 0.85 // the quantile that gives the scores their width
-	relatives = 3.5  // widths above the median, past which a template is taken for a relative
+	relatives = 3.5  // widths above the median
 )
 
 // NullLocationScale says where one target's unrelated templates score.
@@ -20,6 +20,9 @@ type NullLocationScale struct {
 	Width  float64 // from the median to the 85th percentile
 }
 
+// Outstanding returns the score past which a template is taken for a relative.
+func (b NullLocationScale) Outstanding() float64 { return b.Median + relatives*b.Width }
+
 // Measure returns the location and scale of a library's fast scores, without the relatives. It starts from
 // the lower three quarters, so that a quarter of the templates can be relatives, and takes in more until it settles.
 func Measure(scores []float64) (b NullLocationScale) {
@@ -27,7 +30,7 @@ func Measure(scores []float64) (b NullLocationScale) {
 	for kept := len(sorted) * 3 / 4; ; {
 		b.Median = stat.Quantile(0.5, stat.LinInterp, sorted[:kept], nil)
 		b.Width = stat.Quantile(upper, stat.LinInterp, sorted[:kept], nil) - b.Median
-		next, _ := slices.BinarySearch(sorted, b.Median+relatives*b.Width)
+		next, _ := slices.BinarySearch(sorted, b.Outstanding())
 		if next <= kept {
 			return b
 		}

@@ -6,7 +6,24 @@
 // scores ([Parameters.JudgeByLibrary]). In both, close relatives are proved by their sequences.
 package significance
 
-import "math"
+import (
+	"math"
+	"slices"
+)
+
+// Tail is a distribution as it was observed: rising scores, and the logarithm of the chance of each or more.
+type Tail struct {
+	Scores []float64 `json:"scores"`
+	LogPs  []float64 `json:"log_ps"`
+}
+
+// LogP interpolates, and goes on in a straight line past either end.
+func (t Tail) LogP(score float64) float64 {
+	k, _ := slices.BinarySearch(t.Scores, score)
+	k = min(max(k, 1), len(t.Scores)-1)
+	slope := (t.LogPs[k] - t.LogPs[k-1]) / (t.Scores[k] - t.Scores[k-1])
+	return min(t.LogPs[k]+slope*(score-t.Scores[k]), 0)
+}
 
 // Null is a generalised extreme-value distribution. Shape is at least 0, which is Gumbel's.
 type Null struct {

@@ -21,7 +21,10 @@ type Pair struct {
 	Sequence string   // the template's
 	Trace    []r3.Vec // the template's
 	Matches  []align.Match
-	Terms    crf.Terms
+	// Posteriors lists the pairs of residues with at least minPosterior, by I and then J.
+	Posteriors []align.Match
+	Score      float64
+	Terms      crf.Terms
 	// Reversed is the fast score of the query read backwards, which has its
 	// composition and its periods, and not its fold.
 	Reversed     float64
@@ -30,11 +33,25 @@ type Pair struct {
 
 // Thread aligns a query to an encoded template, and fills in all of a pair but the template's sequence.
 func Thread(a *crf.Aligner, query, reversed *crf.Target, template *crf.Template, d crf.Decoding) (*Pair, *crf.Alignment, error) {
-	if _, err := a.Score(query, template, d); err != nil {
+	local, err := a.Align(query, template, d)
+	if err != nil {
 		return nil, nil, err
 	}
-	refined := a.Refine()
-	p := &Pair{Trace: template.Trace(), Matches: refined.Matches, Terms: refined.Terms, Similarities: a.Similarities(refined.Matches)}
-	p.Reversed = a.FastScore(reversed, template.Sketch())
-	return p, refined, nil
+	p := &Pair{Trace: template.Trace(), Matches: local.Matches, Posteriors: likely(local.Posteriors), Score: local.Score, Terms: local.Terms}
+	p.Similarities, p.Reversed = a.Similarities(local.Matches), a.FastScore(reversed, template.Sketch())
+	return p, local, nil
 }
+
+const minPosterior = 0.03
+
+func likely(posteriors []align.Match) (kept []align.Match) {
+	for _, m := range posteriors {
+		if m.Posterior >= minPosterior {
+			kept = append(kept, m)
+		}
+	}
+	return kept
+}
+
+// FastScore is the pair's score in the fast pass.
+func (p *Pair) FastScore() float64 { return p.Terms[crf.FastTerm] - p.Terms[crf.BackgroundTerm] }

@@ -7,20 +7,21 @@ import (
 	"fmt"
 	"math"
 	"sync"
-
-	"credence/internal/model/crf"
 )
 
 // Parameters are fitted to the built-in weights by bench/significance-fit.sh.
 type Parameters struct {
 	Weights string `json:"weights"` // the hash of the model that they were fitted for
-	// Null is the distribution of unrelated templates' [Hit.Evidence].
-	Null Null `json:"null"`
+	// Measured and Unmeasured are the distributions of unrelated templates' [Hit.Evidence], with and without [Query.Library].
+	Measured   Tail `json:"measured"`
+	Unmeasured Tail `json:"unmeasured"`
 	// ByLibrary is the distribution of their [Hit.Standardised].
 	ByLibrary Null `json:"by_library"`
 	// Alone and Supported give the log-odds of a shared fold, without and with a hit's [Support].
 	Alone     Network `json:"alone"`
 	Supported Network `json:"supported"`
+	// Caution is taken off the log-odds of a hit that has an anchor.
+	Caution float64 `json:"caution"`
 	// Fit gives the mean term of the TM-score over a model's residues, and Residue one residue's lDDT.
 	Fit     Network `json:"fit"`
 	Residue Network `json:"residue"`
@@ -64,12 +65,16 @@ func (p *Parameters) Judge(hits []*Hit) {
 		// A hit is never surer than the one that vouches for it. Nor does a rival lower its
 		// Evidence, since the P-value must hold for a target that has no relative in the library.
 		if anchor := supports[k].Anchor; anchor != nil {
-			h.Evidence, h.LogOdds = max(h.Alone, min(logOdds, anchor.Evidence)), min(logOdds, anchor.LogOdds)
+			h.Evidence, h.LogOdds = max(h.Alone, min(logOdds, anchor.Evidence)), min(logOdds-p.Caution, anchor.LogOdds)
 		}
 		// The fit saw no close relatives, which their sequences prove.
 		const priorAndDoubt = -12
 		h.LogOdds = max(h.LogOdds, priorAndDoubt-h.sequenceLogP)
-		h.LogP = h.withSequence(p.Null.LogP(h.Evidence))
+		tail := p.Unmeasured
+		if h.query.Library.Width > 0 {
+			tail = p.Measured
+		}
+		h.LogP = h.withSequence(tail.LogP(h.Evidence))
 	}
 }
 
@@ -77,7 +82,7 @@ func (p *Parameters) Judge(hits []*Hit) {
 // reversed query's score if that is higher. It means the same under any weights.
 func (h *Hit) Standardised() float64 {
 	l := h.query.Library
-	return (h.Terms[crf.FastTerm] - h.Terms[crf.BackgroundTerm] - max(l.Median, h.Reversed)) / l.Width
+	return (h.FastScore() - max(l.Median, h.Reversed)) / l.Width
 }
 
 // JudgeByLibrary gives hits the P-values of their standardised scores, and no log-odds. Without a measured library both are NaN.

@@ -41,6 +41,15 @@ func TestThresholdInvertsLogP(t *testing.T) {
 	}
 }
 
+func TestTailGoesOnPastItsEnds(t *testing.T) {
+	tail := Tail{Scores: []float64{0, 2, 3}, LogPs: []float64{-1, -2, -4}}
+	for score, want := range map[float64]float64{-9: 0, -1: -0.5, 1: -1.5, 2: -2, 2.5: -3, 1003: -2004} {
+		if got := tail.LogP(score); got != want {
+			t.Errorf("log P(%g) = %g, want %g", score, got, want)
+		}
+	}
+}
+
 func TestMeasureIgnoresRelatives(t *testing.T) {
 	null := Null{Location: 5, Scale: 2}
 	want := NullLocationScale{Median: null.Threshold(0.5), Width: null.Threshold(1-upper) - null.Threshold(0.5)}

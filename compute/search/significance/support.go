@@ -113,7 +113,8 @@ func supportOf(hits []*Hit) []Support {
 				summedBacking / (summedChance + 0.1), math.Log(float64(len(h.Sequence)) / float64(len(anchor.Sequence))),
 			}
 		}
-		supports[k].Features = slices.Concat(features(h.Alone), features(context...), h.Features)
+		h.support = slices.Concat(features(h.Alone), features(context...))
+		supports[k].Features = slices.Concat(h.support, h.Features)
 		if k < anchorPool {
 			pool = append(pool, own)
 		}

@@ -54,14 +54,33 @@ func logit(p float64) float64 {
 	return float64(kernel.Log(float32(p / (1 - p))))
 }
 
+// apply is [Regressors.Probability] for many matches of one pair. It returns copies.
+func (w *Regressors) apply(c PairFeatures, matches []align.Match) []align.Match {
+	var shared float64
+	for k, v := range c {
+		shared += w[k] * v
+	}
+	against := make([]float32, kernel.Round(len(matches), kernel.Lanes))
+	for k, m := range matches {
+		p := min(max(m.Posterior, 1e-6), 1-1e-6)
+		logP, logRest := float64(kernel.Log(float32(p))), float64(kernel.Log(float32(1-p)))
+		against[k] = -float32(shared + w[len(c)]*(logP-logRest) + w[len(c)+1]*logP)
+	}
+	kernel.Exp(against, against)
+	matches = slices.Clone(matches)
+	for k := range matches {
+		matches[k].Posterior = 1 / (1 + float64(against[k]))
+	}
+	return matches
+}
+
 // calibrate fills in the matches and the posteriors. Where a residue's would sum
 // to more than 1, they are scaled down.
 func (r *Alignment) calibrate(w *Regressors, candidates, matches []align.Match, n, m int) {
 	rows, columns := make([]float64, n), make([]float64, m)
-	candidates = slices.Clone(candidates)
-	for k, c := range candidates {
-		p := w.Probability(r.PairFeatures.Regressors(c.Posterior))
-		candidates[k].Posterior, rows[c.I], columns[c.J] = p, rows[c.I]+p, columns[c.J]+p
+	candidates = w.apply(r.PairFeatures, candidates)
+	for _, c := range candidates {
+		rows[c.I], columns[c.J] = rows[c.I]+c.Posterior, columns[c.J]+c.Posterior
 	}
 	r.Posteriors = candidates[:0]
 	excess := func(c align.Match) float64 { return max(rows[c.I], columns[c.J], 1) }
@@ -70,8 +89,8 @@ func (r *Alignment) calibrate(w *Regressors, candidates, matches []align.Match, 
 			r.Posteriors = append(r.Posteriors, c)
 		}
 	}
-	for _, c := range matches {
-		c.Posterior = w.Probability(r.PairFeatures.Regressors(c.Posterior)) / excess(c)
-		r.Matches = append(r.Matches, c)
+	r.Matches = w.apply(r.PairFeatures, matches)
+	for k, c := range r.Matches {
+		r.Matches[k].Posterior /= excess(c)
 	}
 }

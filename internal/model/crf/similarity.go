@@ -26,9 +26,11 @@ func (a *Aligner) Similarities(matches []align.Match) (s Similarities) {
 		for r := similarityRows[k]; r < similarityRows[k+1]; r++ {
 			u, v := a.field.target.Row(r), a.field.template.Row(r)
 			s[k].Chance += total(u[first.I:last.I+1]) * total(v[first.J:last.J+1]) / cells
+			var sum float32
 			for _, m := range matches {
-				s[k].Excess += m.Posterior * float64(u[m.I]*v[m.J])
+				sum += float32(m.Posterior) * u[m.I] * v[m.J]
 			}
+			s[k].Excess += float64(sum)
 		}
 		s[k].Excess -= weight * s[k].Chance
 	}

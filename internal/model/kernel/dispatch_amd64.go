@@ -115,3 +115,16 @@ func forwardRow(match, diagonal, total, down []float32, start float32, g *Gaps) 
 	}
 	return plainForwardRow(match, diagonal, total, down, start, g)
 }
+
+func filterRow(s *FilterSweep, templates *Nibbles, target []FilterResidue, cells []FilterCell) {
+	switch {
+	case simd.AVX512 && simd.VNNI:
+		filterRowAVX512(&s.Sum[0], &templates[0][0][0], &target[0].Vector[0], &cells[0].Total[0], len(target), 0)
+	case simd.AVX2:
+		for lane := 0; lane < Lanes; lane += 8 {
+			filterRowAVX2(&s.Sum[0], &templates[0][0][0], &target[0].Vector[0], &cells[0].Total[0], len(target), lane)
+		}
+	default:
+		plainFilterRow(s, templates, target, cells)
+	}
+}

@@ -14,3 +14,7 @@ func exp(dst, src []float32)                      { plainExp(dst, src) }
 func forwardRow(match, diagonal, total, down []float32, start float32, g *Gaps) float32 {
 	return plainForwardRow(match, diagonal, total, down, start, g)
 }
+
+func filterRow(s *FilterSweep, templates *Nibbles, target []FilterResidue, cells []FilterCell) {
+	plainFilterRow(s, templates, target, cells)
+}

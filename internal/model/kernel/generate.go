@@ -51,6 +51,8 @@ func main() {
 	elementwise()
 	exp()
 	forwardRow()
+	filterRow("filterRowAVX2", ymm)
+	filterRow("filterRowAVX512", zmm)
 	Generate()
 }
 
@@ -354,4 +356,89 @@ func forwardRow() {
 		VMOVUPS(t, at[3])
 	}, "match", "diagonal", "total", "down")
 	returnSum(sum)
+}
+
+// filterRow takes one vector's worth of lanes, from the given one.
+func filterRow(name string, w width) {
+	const start, open, extend, unit = 64, 68, 72, 76 // in FilterSweep
+	const bias, residueBytes, down, cellBytes = 32, 36, 64, 128
+	table := GLOBL(name+"Constants", RODATA|NOPTR)
+	DATA(0, U32(0x0f0f0f0f))
+	DATA(4, U32(0x00010001))
+	asm.Begin(name, "func(sweep *float32, templates *byte, target *int8, cells *float32, n, lane int)")
+	sweep, target, n, lane := Mem{Base: asm.Param("sweep")}, Mem{Base: asm.Param("target")}, asm.Param("n"), asm.Param("lane")
+	inLane := func(base reg.Register) Mem { return Mem{Base: base, Index: lane, Scale: 4} }
+	templates, cell, sums := inLane(asm.Param("templates")), inLane(asm.Param("cells")), inLane(sweep.Base)
+	broadcast := func(from Mem) reg.VecVirtual {
+		v := w.new()
+		VBROADCASTSS(from, v)
+		return v
+	}
+	// AVX2 has too few registers for the constants.
+	constant := func(from Mem) Op {
+		if w.bytes == 64 {
+			return broadcast(from)
+		}
+		local := AllocLocal(w.bytes)
+		VMOVUPS(broadcast(from), local)
+		return local
+	}
+	var vector []reg.VecVirtual
+	nibble := broadcast(table)
+	for group := range 4 {
+		low, high := w.new(), w.new()
+		VMOVUPS(templates.Offset(64*group), low)
+		VPSRLD(Imm(4), low, high)
+		VANDPS(nibble, low, low)
+		VANDPS(nibble, high, high)
+		vector = append(vector, low, high)
+	}
+	starts, opens, extends := constant(sweep.Offset(start)), constant(sweep.Offset(open)), constant(sweep.Offset(extend))
+	units, ones := constant(sweep.Offset(unit)), constant(table.Offset(4))
+	z := asm.Zeros32(w.new, 3)
+	diagonal, along, sum := z[0], z[1], z[2]
+
+	Label("next")
+	m := broadcast(target.Offset(bias))
+	if w.bytes == 64 {
+		halves := append(asm.Zeros32(w.new, 1), m) // one chain of sums would wait on itself
+		for k, v := range vector {
+			VPDPBUSD_BCST(target.Offset(4*k), v, halves[k%2])
+		}
+		VPADDD(halves[0], m, m)
+	} else {
+		var words reg.VecVirtual // each sums 16 products of at most 15 × 128, which fits
+		for k, v := range vector {
+			products := broadcast(target.Offset(4 * k))
+			VPMADDUBSW(products, v, products)
+			if k > 0 {
+				VPADDW(words, products, products)
+			}
+			words = products
+		}
+		VPMADDWD(ones, words, words)
+		VPADDD(words, m, m)
+	}
+	VPMULLD(units, m, m)
+	VADDPS(starts, diagonal, diagonal)
+	VMULPS(diagonal, m, m)
+	VADDPS(m, sum, sum)
+	opened, gap := w.new(), w.new()
+	VMOVAPS(m, opened)
+	VFMADD231PS(opens, along, opened)
+	VFMADD132PS(extends, m, along)
+	VMOVUPS(cell.Offset(down), gap)
+	VMOVAPS(gap, m)
+	VFMADD132PS(opens, opened, m)
+	VFMADD132PS(extends, opened, gap)
+	VMOVUPS(cell, diagonal)
+	VMOVUPS(m, cell)
+	VMOVUPS(gap, cell.Offset(down))
+	ADDQ(Imm(residueBytes), target.Base)
+	ADDQ(U32(cellBytes), cell.Base)
+	DECQ(n)
+	JNZ(LabelRef("next"))
+	VADDPS(sums, sum, sum)
+	VMOVUPS(sum, sums)
+	asm.End()
 }

@@ -1,6 +1,6 @@
 // Package kernel holds the single-precision vector routines that threading
 // spends its time in. Each has a plain Go version and, on amd64, one generated
-// for AVX2; the two matrix products also have one for AVX-512. The versions
+// for AVX2; the two matrix products and [FilterRow] also have one for AVX-512. The versions
 // agree to rounding, not bit for bit.
 package kernel
 

@@ -868,3 +868,171 @@ test:
 	VZEROUPPER
 	MOVSS        X0, ret+112(FP)
 	RET
+
+DATA filterRowAVX2Constants<>+0(SB)/4, $0x0f0f0f0f
+DATA filterRowAVX2Constants<>+4(SB)/4, $0x00010001
+GLOBL filterRowAVX2Constants<>(SB), RODATA|NOPTR, $8
+
+// func filterRowAVX2(sweep *float32, templates *byte, target *int8, cells *float32, n int, lane int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·filterRowAVX2(SB), NOSPLIT, $160-48
+	MOVQ         sweep+0(FP), AX
+	MOVQ         target+16(FP), CX
+	MOVQ         n+32(FP), DX
+	MOVQ         lane+40(FP), BX
+	MOVQ         templates+8(FP), SI
+	MOVQ         cells+24(FP), DI
+	VBROADCASTSS filterRowAVX2Constants<>+0(SB), Y0
+	VMOVUPS      (SI)(BX*4), Y1
+	VPSRLD       $0x04, Y1, Y2
+	VANDPS       Y0, Y1, Y1
+	VANDPS       Y0, Y2, Y2
+	VMOVUPS      64(SI)(BX*4), Y3
+	VPSRLD       $0x04, Y3, Y4
+	VANDPS       Y0, Y3, Y3
+	VANDPS       Y0, Y4, Y4
+	VMOVUPS      128(SI)(BX*4), Y5
+	VPSRLD       $0x04, Y5, Y6
+	VANDPS       Y0, Y5, Y5
+	VANDPS       Y0, Y6, Y6
+	VMOVUPS      192(SI)(BX*4), Y7
+	VPSRLD       $0x04, Y7, Y8
+	VANDPS       Y0, Y7, Y7
+	VANDPS       Y0, Y8, Y8
+	VBROADCASTSS 64(AX), Y0
+	VMOVUPS      Y0, (SP)
+	VBROADCASTSS 68(AX), Y0
+	VMOVUPS      Y0, 32(SP)
+	VBROADCASTSS 72(AX), Y0
+	VMOVUPS      Y0, 64(SP)
+	VBROADCASTSS 76(AX), Y0
+	VMOVUPS      Y0, 96(SP)
+	VBROADCASTSS filterRowAVX2Constants<>+4(SB), Y0
+	VMOVUPS      Y0, 128(SP)
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y9, Y9, Y9
+	VXORPS       Y10, Y10, Y10
+
+next:
+	VBROADCASTSS 32(CX), Y11
+	VBROADCASTSS (CX), Y12
+	VPMADDUBSW   Y12, Y1, Y12
+	VBROADCASTSS 4(CX), Y13
+	VPMADDUBSW   Y13, Y2, Y13
+	VPADDW       Y12, Y13, Y13
+	VBROADCASTSS 8(CX), Y12
+	VPMADDUBSW   Y12, Y3, Y12
+	VPADDW       Y13, Y12, Y12
+	VBROADCASTSS 12(CX), Y13
+	VPMADDUBSW   Y13, Y4, Y13
+	VPADDW       Y12, Y13, Y13
+	VBROADCASTSS 16(CX), Y12
+	VPMADDUBSW   Y12, Y5, Y12
+	VPADDW       Y13, Y12, Y12
+	VBROADCASTSS 20(CX), Y13
+	VPMADDUBSW   Y13, Y6, Y13
+	VPADDW       Y12, Y13, Y13
+	VBROADCASTSS 24(CX), Y12
+	VPMADDUBSW   Y12, Y7, Y12
+	VPADDW       Y13, Y12, Y12
+	VBROADCASTSS 28(CX), Y13
+	VPMADDUBSW   Y13, Y8, Y13
+	VPADDW       Y12, Y13, Y13
+	VPMADDWD     128(SP), Y13, Y13
+	VPADDD       Y13, Y11, Y11
+	VPMULLD      96(SP), Y11, Y11
+	VADDPS       (SP), Y0, Y0
+	VMULPS       Y0, Y11, Y11
+	VADDPS       Y11, Y10, Y10
+	VMOVAPS      Y11, Y0
+	VFMADD231PS  32(SP), Y9, Y0
+	VFMADD132PS  64(SP), Y11, Y9
+	VMOVUPS      64(DI)(BX*4), Y12
+	VMOVAPS      Y12, Y11
+	VFMADD132PS  32(SP), Y0, Y11
+	VFMADD132PS  64(SP), Y0, Y12
+	VMOVUPS      (DI)(BX*4), Y0
+	VMOVUPS      Y11, (DI)(BX*4)
+	VMOVUPS      Y12, 64(DI)(BX*4)
+	ADDQ         $0x24, CX
+	ADDQ         $0x00000080, DI
+	DECQ         DX
+	JNZ          next
+	VADDPS       (AX)(BX*4), Y10, Y10
+	VMOVUPS      Y10, (AX)(BX*4)
+	VZEROUPPER
+	RET
+
+DATA filterRowAVX512Constants<>+0(SB)/4, $0x0f0f0f0f
+DATA filterRowAVX512Constants<>+4(SB)/4, $0x00010001
+GLOBL filterRowAVX512Constants<>(SB), RODATA|NOPTR, $8
+
+// func filterRowAVX512(sweep *float32, templates *byte, target *int8, cells *float32, n int, lane int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI
+TEXT ·filterRowAVX512(SB), NOSPLIT, $0-48
+	MOVQ         sweep+0(FP), AX
+	MOVQ         target+16(FP), CX
+	MOVQ         n+32(FP), DX
+	MOVQ         lane+40(FP), BX
+	MOVQ         templates+8(FP), SI
+	MOVQ         cells+24(FP), DI
+	VBROADCASTSS filterRowAVX512Constants<>+0(SB), Z0
+	VMOVUPS      (SI)(BX*4), Z1
+	VPSRLD       $0x04, Z1, Z2
+	VANDPS       Z0, Z1, Z1
+	VANDPS       Z0, Z2, Z2
+	VMOVUPS      64(SI)(BX*4), Z3
+	VPSRLD       $0x04, Z3, Z4
+	VANDPS       Z0, Z3, Z3
+	VANDPS       Z0, Z4, Z4
+	VMOVUPS      128(SI)(BX*4), Z5
+	VPSRLD       $0x04, Z5, Z6
+	VANDPS       Z0, Z5, Z5
+	VANDPS       Z0, Z6, Z6
+	VMOVUPS      192(SI)(BX*4), Z7
+	VPSRLD       $0x04, Z7, Z8
+	VANDPS       Z0, Z7, Z7
+	VANDPS       Z0, Z8, Z8
+	VBROADCASTSS 64(AX), Z0
+	VBROADCASTSS 68(AX), Z9
+	VBROADCASTSS 72(AX), Z10
+	VBROADCASTSS 76(AX), Z11
+	VBROADCASTSS filterRowAVX512Constants<>+4(SB), Z12
+	VXORPS       Z12, Z12, Z12
+	VXORPS       Z13, Z13, Z13
+	VXORPS       Z14, Z14, Z14
+
+next:
+	VBROADCASTSS  32(CX), Z15
+	VXORPS        Z16, Z16, Z16
+	VPDPBUSD.BCST (CX), Z1, Z16
+	VPDPBUSD.BCST 4(CX), Z2, Z15
+	VPDPBUSD.BCST 8(CX), Z3, Z16
+	VPDPBUSD.BCST 12(CX), Z4, Z15
+	VPDPBUSD.BCST 16(CX), Z5, Z16
+	VPDPBUSD.BCST 20(CX), Z6, Z15
+	VPDPBUSD.BCST 24(CX), Z7, Z16
+	VPDPBUSD.BCST 28(CX), Z8, Z15
+	VPADDD        Z16, Z15, Z15
+	VPMULLD       Z11, Z15, Z15
+	VADDPS        Z0, Z12, Z12
+	VMULPS        Z12, Z15, Z15
+	VADDPS        Z15, Z14, Z14
+	VMOVAPS       Z15, Z12
+	VFMADD231PS   Z9, Z13, Z12
+	VFMADD132PS   Z10, Z15, Z13
+	VMOVUPS       64(DI)(BX*4), Z16
+	VMOVAPS       Z16, Z15
+	VFMADD132PS   Z9, Z12, Z15
+	VFMADD132PS   Z10, Z12, Z16
+	VMOVUPS       (DI)(BX*4), Z12
+	VMOVUPS       Z15, (DI)(BX*4)
+	VMOVUPS       Z16, 64(DI)(BX*4)
+	ADDQ          $0x24, CX
+	ADDQ          $0x00000080, DI
+	DECQ          DX
+	JNZ           next
+	VADDPS        (AX)(BX*4), Z14, Z14
+	VMOVUPS       Z14, (AX)(BX*4)
+	VZEROUPPER
+	RET

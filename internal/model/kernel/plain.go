@@ -96,3 +96,32 @@ func plainForwardRow(match, diagonal, total, down []float32, start float32, g *G
 	}
 	return s
 }
+
+func plainFilterRow(s *FilterSweep, templates *Nibbles, target []FilterResidue, cells []FilterCell) {
+	// Two lanes share a word, and so each multiplication.
+	var pairs [Lanes / 2][FilterSize]int64
+	for lane := range Lanes {
+		for k := range FilterSize {
+			pairs[lane/2][k] |= int64(templates[k/8][lane][k%4]>>(k&4)&15) << (lane % 2 * 32)
+		}
+	}
+	var diagonal, along [Lanes]float32
+	for i := range target {
+		cell, v := &cells[i], &target[i].Vector
+		var dots [Lanes / 2]int64
+		for k := 0; k < FilterSize; k += 4 {
+			a, b, c, d := int64(v[k]), int64(v[k+1]), int64(v[k+2]), int64(v[k+3])
+			for p := range dots {
+				dots[p] += a*pairs[p][k] + b*pairs[p][k+1] + c*pairs[p][k+2] + d*pairs[p][k+3]
+			}
+		}
+		for lane := range Lanes {
+			dot := int32((dots[lane/2] + int64(lane%2)<<31) >> (lane % 2 * 32))
+			m := math.Float32frombits(uint32((target[i].Bias+dot)*s.Unit)) * (s.Start + diagonal[lane])
+			open := m + s.Open*along[lane]
+			diagonal[lane], cell.Total[lane] = cell.Total[lane], open+s.Open*cell.Down[lane]
+			cell.Down[lane], along[lane] = open+s.Extend*cell.Down[lane], m+s.Extend*along[lane]
+			s.Sum[lane] += m
+		}
+	}
+}

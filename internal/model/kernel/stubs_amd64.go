@@ -42,3 +42,9 @@ func expAVX2(dst []float32, src []float32)
 
 //go:noescape
 func forwardRowAVX2(match []float32, diagonal []float32, total []float32, down []float32, start float32, gaps *float32) float32
+
+//go:noescape
+func filterRowAVX2(sweep *float32, templates *byte, target *int8, cells *float32, n int, lane int)
+
+//go:noescape
+func filterRowAVX512(sweep *float32, templates *byte, target *int8, cells *float32, n int, lane int)

@@ -33,6 +33,7 @@ const (
 type Scan struct {
 	odds, rows, forward, reverse []float32
 	scales                       [2][]float64
+	cells                        []kernel.FilterCell
 }
 
 // sweep is the state of the recursion between rows.

@@ -9,11 +9,20 @@ labelled AS MATERIALIZED (
                                                    SELECT collection_id FROM searches JOIN protein ON id = target_id)
   GROUP BY p.id
 ),
+-- Of a library in another file, this database has the hits, and the names of the rest.
+named AS MATERIALIZED (SELECT CAST(name AS TEXT) AS name, fold, superfamily FROM labels WHERE fold IS NOT NULL GROUP BY 1),
 groups AS MATERIALIZED (
-  SELECT collection_id, fold, superfamily, count(*) AS n FROM labelled WHERE has_coordinates GROUP BY 1, 2, 3
+  SELECT collection_id, fold, superfamily, count(*) AS n
+  FROM (SELECT collection_id, fold, superfamily FROM labelled
+        WHERE has_coordinates AND collection_id NOT IN (SELECT collection_id FROM library_listing)
+        UNION ALL
+        SELECT collection_id, fold, superfamily FROM library_listing CROSS JOIN json_each(names) CROSS JOIN named ON named.name = CAST(value AS TEXT))
+  GROUP BY 1, 2, 3
 ),
 gone AS MATERIALIZED (
   SELECT o.output_id, l.fold, l.superfamily FROM left_out o JOIN labelled l ON l.id = o.protein_id WHERE l.has_coordinates
+  UNION ALL
+  SELECT output_id, fold, superfamily FROM library_left_out JOIN named USING (name)
 ),
 -- How many labelled templates of each kind a target could have found.
 labelled_searches AS MATERIALIZED (
@@ -26,8 +35,6 @@ labelled_searches AS MATERIALIZED (
            - (SELECT count(*) FROM gone WHERE output_id = s.output_id) AS in_library
   FROM searches s
   JOIN labelled t ON t.id = s.target_id
-  -- Of a library in another file, this database has only the hits, and cannot count the rest.
-  WHERE s.library_id NOT IN (SELECT id FROM collection WHERE source = 'library')
 ),
 labelled_hits AS MATERIALIZED (
   SELECT s.output_id, h.alignment_id, h.rank, h.p_value, b.fold = s.fold AS same_fold,

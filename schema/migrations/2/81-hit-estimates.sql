@@ -14,14 +14,3 @@ CREATE TABLE hit_domain ( -- A stretch of the target, and the hit that models it
   target_to    INTEGER NOT NULL, -- Its last.
   expected_tm  REAL -- Of the model, over this stretch alone.
 ) STRICT;
-
--- A hit's significance depends on the other hits, so only the fast pass's scores can be used
--- again. The sheets of format 1 are a cache for an earlier version of the search.
-DROP TABLE score_sheet;
-
-CREATE TABLE score_sheet ( -- One target's fast scores against every template, so that a later run computes only what is missing.
-  output_id INTEGER PRIMARY KEY REFERENCES output ON DELETE CASCADE, -- The method, search and target.
-  basis     TEXT NOT NULL, -- Hash of the weights, and the target's sequence and profile.
-  fast      BLOB NOT NULL  -- For each template, 8 bytes of its content's hash and a little-endian float32.
-) STRICT;
-CREATE INDEX score_sheet_by_basis ON score_sheet (basis);
