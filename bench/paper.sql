@@ -8,6 +8,7 @@ SELECT round(confidence, 1) AS confidence, count(*) FROM msa_residues WHERE meth
 SELECT ss, avg(posterior), avg(in_reference) FROM pair_context WHERE method = 'learned' GROUP BY ss
 SELECT method, avg(ca_distance) FROM aligned_pairs WHERE method IN ('learned', 'mafft') AND NOT in_reference GROUP BY method
 SELECT m.found, o.found, count(*) FROM reference_pairs m JOIN reference_pairs o USING (family, a, b, i) WHERE m.method = 'learned' AND o.method = 'mafft' GROUP BY 1, 2
+SELECT m.j = o.j, count(*) FROM aligned_pairs m JOIN aligned_pairs o USING (family, a, b, i) WHERE m.method = 'learned' AND o.method = 'mafft' GROUP BY 1
 SELECT abs(p.j - r.j) AS shift, count(*) FROM aligned_pairs p JOIN aligned_pairs r USING (family, a, b, i) WHERE p.method = 'learned' AND r.method = 'reference' AND NOT p.in_reference GROUP BY 1
 SELECT x.aa, avg(found) FROM reference_pairs p JOIN residues x ON (x.collection, x.protein, x.i) = (p.family, p.a, p.i) WHERE method = 'learned' GROUP BY 1
 SELECT method, avg(found) FROM reference_pairs WHERE family = 'sh2' AND gap_distance <= 3 GROUP BY method

@@ -120,7 +120,9 @@ FROM protein_pair n
 LEFT JOIN pair_value v ON v.alignment_id = n.alignment_id
 LEFT JOIN pair_value exact ON exact.alignment_id = v.alignment_id AND exact.ppm IS NOT NULL
 LEFT JOIN msa_row m ON m.row_id = n.b_row
-CROSS JOIN aligned_residue x ON x.row_id = n.a_row
+-- The idle iif() keeps the residues inside the tables above. CROSS JOIN would too, but it would also hold a second
+-- view's family and proteins inside them, so that a join of two methods looked those up again for every residue.
+JOIN aligned_residue x ON x.row_id = iif(m.row_id OR exact.alignment_id, n.a_row, n.a_row)
 LEFT JOIN msa_cell y ON y.id = 1048576 * m.row_id + x.position
 WHERE y.id IS NOT NULL OR m.row_id IS NULL;
 
