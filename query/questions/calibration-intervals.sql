@@ -16,21 +16,16 @@
 WITH
 -- @include outcomes
 ,
-merged AS MATERIALIZED (
-  SELECT dataset, reference, method, class, merge_bins(bin, n) AS lowest FROM outcomes WHERE bins = 10 AND :merge GROUP BY 1, 2, 3, 4
-),
+merged AS MATERIALIZED (SELECT curve, merge_bins(bin, n) AS lowest FROM outcomes WHERE :merge GROUP BY 1),
 binned AS MATERIALIZED (
-  SELECT dataset, reference, method, class,
-         iif(:merge, (SELECT lowest ->> ('$.' || o.bin) FROM merged m
-                      WHERE (m.dataset, m.reference, m.method, m.class) = (o.dataset, o.reference, o.method, o.class)), o.bin) / 10.0 AS bin,
+  SELECT 10 * curve + iif(:merge, (SELECT lowest ->> ('$.' || o.bin) FROM merged m WHERE m.curve = o.curve), o.bin) AS point,
          sum(n) AS n, sum(ppm_sum) / 1e6 / sum(n) AS mean_probability,
          1.0 * sum(correct) / sum(n) AS share_correct, bootstrap(cluster, correct, n) AS share
   FROM outcomes o
-  WHERE bins = 10
-  GROUP BY 1, 2, 3, 4, 5
+  GROUP BY 1
 )
-SELECT dataset, reference, method, class, bin, share ->> 'clusters' AS families, n, mean_probability, share_correct,
+SELECT dataset, reference, method, class, point % 10 / 10.0 AS bin, share ->> 'clusters' AS families, n, mean_probability, share_correct,
        1.0 * (share ->> 'low') AS low, 1.0 * (share ->> 'high') AS high,
        1.0 * (share ->> 'mean') AS family_mean, 1.0 * (share ->> 'mean_low') AS family_low, 1.0 * (share ->> 'mean_high') AS family_high
-FROM binned
+FROM binned JOIN curves ON curve = point / 10
 ORDER BY 1, 2, 3, instr('match helix strand 3-10', class), bin

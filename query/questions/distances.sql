@@ -12,14 +12,22 @@
 -- @column q3: The upper quartile.
 WITH
 -- @include scope
-SELECT s.method, s.reference, iif(t.bin < 0, NULL, 1.0 * (t.bin * :bins / t.bins) / :bins) AS bin,
-       sum(t.n) AS n, sum(t.total) / 1e3 / sum(t.n) AS mean,
-       (packed_quartiles(t.milliangstroms) ->> 0) / 1e3 AS q1,
-       (packed_quartiles(t.milliangstroms) ->> 1) / 1e3 AS median,
-       (packed_quartiles(t.milliangstroms) ->> 2) / 1e3 AS q3
-FROM distance_counts t
-CROSS JOIN scope s ON s.output_id = t.output_id
-WHERE t.output_id IN (SELECT output_id FROM scope WHERE :frame IS NULL OR family IN (SELECT name FROM collection WHERE frame = :frame))
-  AND t.bins = iif(100 % :bins = 0, 100, 1000000)
-GROUP BY 1, 2, 3
+,
+series AS MATERIALIZED (
+  SELECT output_id, method, reference, min(output_id) OVER (PARTITION BY method, reference) AS series
+  FROM scope
+  WHERE :frame IS NULL OR family IN (SELECT name FROM collection WHERE frame = :frame)
+),
+-- One whole number is much quicker to group by than several columns. Its last four digits count the bins from 1.
+binned AS MATERIALIZED (
+  SELECT 10000 * s.series + iif(t.bin < 0, 0, 1 + t.bin * :bins / t.bins) AS key,
+         sum(t.n) AS n, sum(t.total) / 1e3 / sum(t.n) AS mean, packed_quartiles(t.milliangstroms) AS quartiles
+  FROM distance_counts t
+  CROSS JOIN series s ON s.output_id = t.output_id
+  WHERE t.output_id IN (SELECT output_id FROM series) AND t.bins = iif(100 % :bins = 0, 100, 1000000)
+  GROUP BY 1
+)
+SELECT method, reference, (nullif(key % 10000, 0) - 1.0) / :bins AS bin, n, mean,
+       (quartiles ->> 0) / 1e3 AS q1, (quartiles ->> 1) / 1e3 AS median, (quartiles ->> 2) / 1e3 AS q3
+FROM binned JOIN series ON output_id = key / 10000
 ORDER BY 1, 2, 3

@@ -21,21 +21,20 @@ WITH
 -- @include outcomes
 ,
 scored AS MATERIALIZED (
-  SELECT dataset, reference, method, class, sum(n) AS n,
-         bootstrap(cluster, squared_error, n) AS brier, bootstrap(cluster, log_loss, n) AS log_loss,
+  SELECT curve, sum(n) AS n, bootstrap(cluster, squared_error, n) AS brier,
+         bootstrap(iif(:weight_families, cluster, ''), log_loss, n) AS log_loss, -- it has no interval, and one cluster is not resampled
          bootstrap_ece(cluster, ppm_sum / 1e6 / n, correct, n) AS ece
   FROM outcomes
-  WHERE bins = 10
-  GROUP BY 1, 2, 3, 4
+  GROUP BY 1
 ),
-series AS MATERIALIZED (
-  SELECT output_id, dataset, reference, method, min(output_id) OVER (PARTITION BY dataset, reference, method) AS series FROM clusters
-),
--- @include fine-bins
-,
+-- Subqueries read the 100 bins in place, where GROUP BY would sort them.
 ranked AS MATERIALIZED (
-  SELECT dataset, reference, method, class, auroc(bin, correct, n) AS auroc
-  FROM fine_bins t JOIN series s ON s.output_id = t.series GROUP BY 1, 2, 3, 4
+  SELECT c.*, iif(class = 'match',
+    (SELECT auroc(bin, correct, n) FROM series s CROSS JOIN pair_tally t ON t.output_id = s.output_id AND bins = 100 AND bin >= 0
+     WHERE s.series = c.series),
+    (SELECT auroc(bin, correct, n) FROM series s CROSS JOIN class_tally t ON t.output_id = s.output_id AND bins = 100 AND t.class_id = c.class_id AND bin >= 0
+     WHERE s.series = c.series AND n > 0)) AS auroc
+  FROM curves c
 ),
 counted AS (
   SELECT dataset, reference, method, sum(graded_pairs) AS pairs FROM clusters CROSS JOIN pair_total USING (output_id) GROUP BY 1, 2, 3
@@ -46,7 +45,7 @@ SELECT dataset, reference, method, class, brier ->> 'clusters' AS families, pair
        1.0 * (log_loss ->> value) AS log_loss,
        1.0 * (ece ->> value) AS ece, 1.0 * (ece ->> (prefix || 'low')) AS ece_low, 1.0 * (ece ->> (prefix || 'high')) AS ece_high, auroc
 FROM scored
-JOIN ranked USING (dataset, reference, method, class)
+JOIN ranked USING (curve)
 JOIN counted USING (dataset, reference, method)
 CROSS JOIN keys
 ORDER BY 1, 2, 3, instr('match helix strand 3-10', class)

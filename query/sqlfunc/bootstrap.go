@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
@@ -175,8 +174,12 @@ func interval(replicates []float64, n int) (low, high float64) {
 	if len(replicates) == 0 {
 		return math.NaN(), math.NaN()
 	}
-	slices.Sort(replicates)
 	t := distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}.Quantile(0.025)
 	tail := distuv.UnitNormal.CDF(t * math.Sqrt(float64(n)/float64(n-1)))
-	return stat.Quantile(tail, stat.Empirical, replicates, nil), stat.Quantile(1-tail, stat.Empirical, replicates, nil)
+	reaching := func(share float64) float64 {
+		k := max(int(math.Ceil(share*float64(len(replicates))))-1, 0)
+		selectRank(replicates, k)
+		return replicates[k]
+	}
+	return reaching(tail), reaching(1 - tail)
 }
