@@ -86,6 +86,12 @@ func (r Record) Key(columns ...string) string {
 	return key.String()
 }
 
+// IsEnsemble reports whether a method is forward, under any tag. It has a posterior for every residue pair, and no one alignment.
+func IsEnsemble(method string) bool {
+	base, _, _ := strings.Cut(method, ":")
+	return base == "forward"
+}
+
 // GroupBy splits items by a key, in order of first appearance.
 func GroupBy[T any](items []T, key func(T) string) (groups [][]T) {
 	index := map[string]int{}

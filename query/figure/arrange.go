@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"credence/internal/english"
 	"credence/query/figure/chart"
 	"credence/query/manuscript"
 	"credence/query/sqlfunc"
@@ -25,6 +26,8 @@ func namer(marks []mark, names []string, of func(mark) []tabular.Value) func(mar
 			case !shown[k]:
 			case names[k] == "measure" && v.Text != "":
 				words = append(words, tabular.Visible(manuscript.Heading(v.Text)))
+			case names[k] == "families" && v.Kind == tabular.Integer:
+				words = append(words, english.Count(int(v.Int), "family"))
 			case v.Kind == tabular.Text && v.Text != "":
 				words = append(words, tabular.Visible(v.Text))
 			default:
@@ -45,6 +48,13 @@ func (m Mapping) arrange(marks []mark) (panels []chart.Panel, err error) {
 	var colours []string
 	if slices.ContainsFunc(marks, func(k mark) bool { return slices.Contains(m.Order, strings.Join(colourOf(k), ", ")) }) {
 		colours = slices.Clone(m.Order)
+	}
+	if m.Sorted {
+		for _, k := range marks {
+			label := strings.Join(colourOf(k), ", ")
+			place(&colours, label, func(other string) bool { return other == label })
+		}
+		slices.Sort(colours)
 	}
 	for _, k := range marks {
 		colour, title, dash := colourOf(k), panelOf(k), chart.Key{}

@@ -45,9 +45,12 @@ func (f Figure) Chart(call *query.Call, t tabular.Table) (*chart.Chart, error) {
 		}
 		place := func(row []tabular.Value) int { return slices.Index(call.Named("method"), row[k].Text) }
 		slices.SortStableFunc(answer.Rows, func(a, b []tabular.Value) int { return place(a) - place(b) })
-		t = answer.Table()
+		t, f.mapping.Sorted = answer.Table(), false
 	}
 	c, _, err := f.mapping.Chart(t) // what it skips, such as a method without confidence, has no place in the figure
+	if err == nil && f.mapping.Spread == AlongX && len(c.Panels) > 1 {
+		c.Wide = true // the scores' names need the whole width
+	}
 	return c, err
 }
 
@@ -95,17 +98,23 @@ func withInterval(column, label string) Measure {
 }
 
 // byScore has a place along x for each score, and a colour for each method.
+// Bars that are means over different numbers of families stand in different panels.
 func byScore(kind chart.Kind, label string, scores ...Measure) Mapping {
+	panel := []string{"reference"}
+	if kind == chart.Bars {
+		panel = append(panel, "families")
+	}
 	return Mapping{
 		Frame: chart.Chart{Y: unit(label)}, Kind: kind, Y: scores, Spread: AlongX,
-		Colour: []string{"method"}, Panel: []string{"reference"}, Untitled: true,
+		Colour: []string{"method"}, Panel: panel, Untitled: true,
 	}
 }
 
 // byGroup has a place for each group of families, and a panel for each score.
 func byGroup(kind chart.Kind, label string, scores ...Measure) *Mapping {
 	return &Mapping{
-		Frame: chart.Chart{Y: unit(label), Wide: true}, Kind: kind, X: "dataset", Named: true, Y: scores, Spread: ByPanel, Colour: byMethod,
+		Frame: chart.Chart{Y: unit(label), Wide: true}, Kind: kind, X: "dataset", Named: true, Y: scores, Spread: ByPanel,
+		Colour: byMethod, Sorted: true, // a method keeps its colour, though the first group lacks it
 	}
 }
 

@@ -82,6 +82,22 @@ func TestSparsePointsAreMerged(t *testing.T) {
 	}
 }
 
+func TestSketchColoursMethods(t *testing.T) {
+	for _, x := range [][2]tabular.Value{{tabular.IntValue(1), tabular.IntValue(2)}, {tabular.TextValue("H"), tabular.TextValue("E")}} {
+		var rows [][]tabular.Value
+		for k, method := range []string{"a", "a", "b", "b"} {
+			rows = append(rows, []tabular.Value{x[k%2], tabular.TextValue(method), tabular.RealValue(0.5)})
+		}
+		c, _, err := Sketch{}.Chart(tabular.FromRows([]string{"x", "method", "recall"}, rows))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if s := c.Panels[0].Series; len(s) != 2 || s[1].Colour.Label != "b" || len(s[1].Points) != 2 {
+			t.Errorf("with x of %v, got %+v", x, s)
+		}
+	}
+}
+
 func TestSketchOfNames(t *testing.T) {
 	text, number, count := tabular.TextValue, tabular.RealValue, tabular.IntValue
 	columns := []string{"set", "method", "n", "sp", "sp_low", "sp_high"}

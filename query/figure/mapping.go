@@ -31,6 +31,7 @@ type Mapping struct {
 	Panel    []string          // and in these, a panel
 	Untitled bool              // a lone panel needs no title
 	Order    []string          // labels of series that keep their colour from figure to figure
+	Sorted   bool              // series are in the order of their labels, and not of their first rows
 	BinWidth float64           // if x is the lower edge of a bin
 	Dodge    bool              // series stand side by side within a bin
 }

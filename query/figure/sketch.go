@@ -34,7 +34,8 @@ const MaxValues = 50_000_000
 
 // Sketch plots any rows. What it leaves empty is chosen from the first rows. A few
 // rows that each start with a name make bars. Otherwise the first column without
-// text is x and the next is y, and a lone one makes a histogram.
+// text is x and the next is y, and a lone one makes a histogram. Except in a
+// histogram, a column `method` that has no other use gives the colours.
 type Sketch struct {
 	Style         Style
 	X             string
@@ -80,9 +81,16 @@ func (s Sketch) Chart(t tabular.Table) (*chart.Chart, int, error) {
 			row, err, ok = next()
 		}
 	}
+	byMethod := s
 	named, err := s.complete(t.Columns, head)
 	if err != nil {
 		return nil, 0, err
+	}
+	if s.Colour == nil && slices.Contains(t.Columns, "method") && !slices.Contains(slices.Concat(s.Y, s.Panel, []string{s.X}), "method") {
+		byMethod.Colour = []string{"method"}
+		if names, err := byMethod.complete(t.Columns, head); err == nil && byMethod.Style != Histogram {
+			s, named = byMethod, names
+		}
 	}
 	m := Mapping{X: s.X, Named: named, Colour: s.Colour, Panel: s.Panel}
 	m.Kind = map[Style]chart.Kind{"": chart.Scatter, Scatter: chart.Scatter, Line: chart.Line, Bar: chart.Bars, Box: chart.Boxes}[s.Style]

@@ -1,6 +1,7 @@
 package manuscript
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -170,15 +171,29 @@ func (l layout) describe(rows []row, t *Table) string {
 		if slices.ContainsFunc(query.GroupBy(rows, func(r row) string { return r.Key(l.blocks...) + r.Key(l.contests...) }), func(rivals []row) bool {
 			return l.coverage != "" && varies(rivals, l.coverage)
 		}) {
-			among = " among the methods with the most pairs"
+			among = " among the methods with the most " + l.coverage
 		}
 		sentences = append(sentences, "The best"+among+" is in bold.")
+		if slices.ContainsFunc(rows, func(r row) bool { return l.scoredApart(r, "ece") }) {
+			sentences = append(sentences, "The confidence of forward is scored on all its residue pairs, and so is not ranked.")
+		}
 	}
 	return strings.Join(sentences, " ")
 }
 
+// scoredApart reports whether a value scores the confidence of an ensemble. Most of its
+// residue pairs are nearly sure to be wrong, which makes it look better than any alignment.
+func (l layout) scoredApart(r row, column string) bool {
+	return l.named && slices.Contains([]string{"brier", "log_loss", "ece", "auroc"}, column) && r[column].IsNumber() &&
+		query.IsEnsemble(r["method"].Text) && cmp.Or(r["class"].Text, "match") == "match"
+}
+
 func varies(rows []row, column string) bool {
 	return slices.ContainsFunc(rows, func(r row) bool { return r[column] != rows[0][column] })
+}
+
+func hasMeasure(rows []row, names ...string) bool {
+	return slices.ContainsFunc(rows, func(r row) bool { return slices.Contains(names, r["measure"].Text) })
 }
 
 func withInterval(column string) measure {
@@ -189,24 +204,31 @@ func meansOver(rows []row) string {
 	return "Means over " + english.Count(int(rows[0]["families"].Int), "family")
 }
 
+// A manuscript may have a table of each kind of precision, so their notes tell them apart.
+const (
+	scoreNames   = "SP, sum-of-pairs score; TC, total-column score. "
+	coreScores   = scoreNames + "SP and TC count only the reference’s core, where it marks one."
+	allOnCore    = scoreNames + "All three count only the reference’s core, where it marks one."
+	everyResidue = "Sensitivity and precision count every residue of the reference."
+)
+
 // benchmark has a pair of columns for each set, or else all three scores.
 func benchmark(l *layout, rows []row) {
-	l.measures, l.coverage = []measure{newMeasure("method"), withInterval("sp"), withInterval("tc")}, ""
+	l.measures, l.coverage = []measure{newMeasure("method"), withInterval("sp"), withInterval("tc")}, "families"
 	sets := query.GroupBy(rows, func(r row) string { return r.Key("dataset", "reference") })
 	alike := !slices.ContainsFunc(sets, func(set []row) bool { return varies(set, "families") })
-	const scores = " SP, sum-of-pairs score; TC, total-column score; both on the reference’s core, where it marks one."
 	switch {
 	case len(sets) > 1 && alike && !varies(rows, "reference"):
 		l.blocks, l.across = []string{"reference"}, "dataset"
 		l.note = func([]row) string {
-			return "Means over the families of each group, whose number follows its name." + scores
+			return "Means over the families of each group, whose number follows its name. " + coreScores
 		}
 		return
 	case len(sets) == 1 && alike:
-		l.note = func(rows []row) string { return meansOver(rows) + "." + scores }
+		l.note = func(rows []row) string { return meansOver(rows) + ". " + allOnCore }
 	default:
 		l.measures = slices.Insert(l.measures, 1, newMeasure("families"))
-		l.note = func([]row) string { return "Means over each method’s families." + scores }
+		l.note = func([]row) string { return "Means over each method’s families. " + allOnCore }
 	}
 	l.measures = append(l.measures, withInterval("precision"))
 }
@@ -234,10 +256,17 @@ func compare(l *layout, rows []row) {
 		if !varies(rows, "baseline") {
 			baseline = tabular.Visible(rows[0]["baseline"].Text)
 		}
-		if !varies(rows, "method") {
-			return over + "."
+		if varies(rows, "method") {
+			over += ", and differences from " + baseline + ". W/T/L, wins, ties and losses; P, two-sided Wilcoxon signed-rank test, uncorrected"
 		}
-		return over + ", and differences from " + baseline + ". W/T/L, wins, ties and losses; P, two-sided Wilcoxon signed-rank test, uncorrected."
+		note := over + "."
+		if hasMeasure(rows, "sp", "tc") {
+			note += " " + coreScores
+		}
+		if hasMeasure(rows, "sensitivity", "precision") {
+			note += " " + everyResidue
+		}
+		return note
 	}
 }
 
@@ -250,7 +279,7 @@ func accuracy(l *layout, rows []row) {
 	for _, name := range []string{"sensitivity", "precision", "brier", "ece"} {
 		l.measures = append(l.measures, newMeasure(name).under(pooled, Heading(name)))
 	}
-	note := "Each method is judged on all its pairs of proteins."
+	note := "Each method is judged on all its pairs of proteins. " + everyResidue
 	if slices.ContainsFunc(rows, newMeasure("ece").known) {
 		note += " ECE, expected calibration error."
 	}

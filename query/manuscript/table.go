@@ -162,7 +162,7 @@ func (l layout) lines(rows []row, methods []string) (lines []line) {
 func (l layout) markBest(lines []line, s series, better direction, cell func(line int) *Cell) {
 	var known []int
 	for n, line := range lines {
-		if better != neither && line[s.across][s.column].IsNumber() {
+		if better != neither && line[s.across][s.column].IsNumber() && !l.scoredApart(line[s.across], s.column) {
 			known = append(known, n)
 		}
 	}

@@ -1,8 +1,8 @@
 -- The accuracy of each method's multiple alignments, as mean SP and TC scores over families.
 --
 -- Where a reference marks its core, only that counts. The means are over the
--- families that all the methods have. The 95% intervals are by bootstrap over
--- families, and need five. To test the differences from a baseline, run
+-- families in which all the methods align the same members. The 95% intervals are
+-- by bootstrap over families, and need five. To test the differences from a baseline, run
 -- `credence query compare --measure sp,tc --baseline METHOD`.
 --
 -- @column families: Families in the means.

@@ -5,7 +5,7 @@
 -- exclude 0 where the methods' own intervals overlap. Wins, ties, losses and the
 -- P-value are by family under either weighting.
 --
--- @note sensitivity and precision count every residue; --measure sp,tc gives the scores of whole alignments, on the core of the reference
+-- @note --measure takes sp and tc, which count the core of the reference, or sensitivity and precision, which count every residue
 -- @param baseline text: The method that the others are compared with. By default viterbi, or failing that the first by name.
 -- @param measure list sensitivity|precision|sp|tc = sensitivity,precision: What to compare. sp and tc are those of `benchmark`, and only multiple alignments have them.
 -- @column dataset: The pair list, or `families` for all of those together, or the group that `by` puts them in, which leaves out pair lists.
@@ -31,15 +31,16 @@ WITH
 ,
 -- @include by
 ,
+-- @include covers
+,
 outputs AS MATERIALIZED (
   SELECT s.*, iif(c.kind = 'family', ifnull(g.value, 'families'), s.family) AS dataset, c.id AS collection_id, c.kind,
-         t.graded_pairs, t.correct, t.matches, t.reference_pairs,
+         t.graded_pairs, t.correct, t.matches, t.reference_pairs, t.members,
          -- Where every method has all of a family's reference, its totals serve.
-         c.kind = 'family' AND min(t.graded_pairs) OVER (PARTITION BY c.id) =
-           (SELECT pairs FROM output CROSS JOIN pair_total ON output_id = id WHERE method = 'reference' AND collection_id = c.id) AS whole
+         c.kind = 'family' AND min(t.members = 'all') OVER (PARTITION BY c.id) AS whole
   FROM scope s
   CROSS JOIN collection c ON c.name = s.family
-  CROSS JOIN pair_total t ON t.output_id = s.output_id
+  CROSS JOIN covers t ON t.output_id = s.output_id
   LEFT JOIN grouped g ON g.family = s.family
   WHERE t.graded_pairs > 0 AND (c.kind = 'family' OR NOT EXISTS (SELECT 1 FROM grouped))
 ),
@@ -59,7 +60,7 @@ graded AS MATERIALIZED (
   WHERE NOT o.whole AND p.graded AND EXISTS (SELECT 1 FROM measures WHERE NOT on_core)
   UNION ALL
   SELECT true, dataset, reference, method, family, graded_pairs,
-         t.correct, t.reference_pairs, t.correct_columns, t.columns, count(*) OVER (PARTITION BY dataset, collection_id)
+         t.correct, t.reference_pairs, t.correct_columns, t.columns, count(*) OVER (PARTITION BY dataset, collection_id, members)
   FROM outputs CROSS JOIN core_total t USING (output_id)
   WHERE t.reference_pairs > 0 AND EXISTS (SELECT 1 FROM measures WHERE on_core)
 ),

@@ -186,7 +186,7 @@ func findCalibration(a answers) (sentences []string) {
 		sentences = append(sentences, fmt.Sprintf("In %s, stated confidence differs from the share of matches that are right by an average (ECE) of %s.", name, and(errors)))
 	}
 	// forward's figures are of all its posteriors and not of an alignment, so they are no advice on trimming.
-	cuts := slices.DeleteFunc(where(a["threshold"], "class", "match"), func(r record) bool { return r["method"].Text == "forward" })
+	cuts := slices.DeleteFunc(where(a["threshold"], "class", "match"), func(r record) bool { return query.IsEnsemble(r["method"].Text) })
 	if cuts = ranked(ranked(cuts, "kept"), "n"); len(cuts) > 0 {
 		r, verb := cuts[0], "are"
 		if r["basis"].Text == "expected" {

@@ -119,7 +119,7 @@ func (h *holdings) accuracySections() []*section {
 		newSection("against-baseline", "How does each compare with "+baseline+"?", findDifferences,
 			table("compare", "compare", "Each method against "+baseline+".").
 				of(compared).with("baseline", baseline).with("measure", measures).shownIf(len(compared) > 1),
-			plot("head-to-head", "head-to-head", "Each method’s "+score+" against that of "+baseline+", a point for each family.").
+			plot("head-to-head", "head-to-head", "Each method’s "+score+" against that of "+baseline+", a point for each family that the two share.").
 				of(compared).with("baseline", baseline).with("measure", measure).when(len(compared) > 1),
 			plot("differences", "compare", "Mean differences from "+baseline+", "+withIntervals).
 				of(compared).with("baseline", baseline).with("measure", measures),
