@@ -143,7 +143,7 @@ func merged(points []chart.Point) (joined []chart.Point) {
 	return joined
 }
 
-// standAbreast puts the series side by side over each name, each always on the same side.
+// standAbreast puts the series side by side over each name, always in the same order.
 func (m Mapping) standAbreast(panels []chart.Panel, series int) error {
 	shared := false
 	for _, panel := range panels {
@@ -160,11 +160,12 @@ func (m Mapping) standAbreast(panels []chart.Panel, series int) error {
 		}
 	}
 	for _, panel := range panels {
+		slices.SortStableFunc(panel.Series, func(a, b chart.Series) int { return a.Colour.Index - b.Colour.Index })
 		for k := range panel.Series {
 			s, shift := &panel.Series[k], 0.0
 			if s.Width = 0.7; shared && m.Kind != chart.Line {
 				s.Width = 0.84 / float64(series)
-				shift = (float64(s.Colour.Index) - float64(series-1)/2) * s.Width
+				shift = (float64(k) - float64(len(panel.Series)-1)/2) * s.Width
 			}
 			for n := range s.Points {
 				s.Points[n].X += shift
