@@ -2,7 +2,11 @@
 
 package kernel
 
-import "credence/internal/simd"
+import (
+	"unsafe"
+
+	"credence/internal/simd"
+)
 
 // operands is what the assembly products read, from the address of a. Strides are in
 // bytes. generate.go holds the offsets.
@@ -12,6 +16,7 @@ type operands struct {
 	bRow, bTap, cRow int
 	m, n, k, taps    int
 	add              bool
+	unit             float32 // of a product of pairs
 }
 
 func product(c, a, b View, s Shape, add bool) {
@@ -19,28 +24,74 @@ func product(c, a, b View, s Shape, add bool) {
 		plainProduct(c, a, b, s, add)
 		return
 	}
-	o := operands{
-		a: &a.Data[a.At], aRow: 4 * a.Row, aCol: 4 * a.Col, aTap: 4 * (a.Tap - s.K*a.Col),
-		bRow: 4 * b.Row, bTap: 4 * (b.Tap - s.K*b.Row), cRow: 4 * c.Row,
-		m: s.M, k: s.K, taps: s.Taps, add: add,
-	}
-	for j := 0; j < s.N; {
+	o := productOperands(c, a, b, s)
+	o.add = add
+	for j, vectors := 0, 0; j < s.N; j += vectors * Lanes {
 		o.b, o.c = &b.Data[b.At+j], &c.Data[c.At+j]
-		// A panel one vector wide waits on its own sums, so five vectors go as 3 + 2.
-		switch left := (s.N - j) / Lanes; {
-		case !simd.AVX512 || left == 1:
+		switch vectors = panelVectors(s.N-j, simd.AVX512); vectors {
+		case 1:
 			panelAVX2(&o.a)
-			j += Lanes
-		case left == 2:
+		case 2:
 			panel2AVX512(&o.a)
-			j += 2 * Lanes
-		case left == 3 || left == 5 || left == 6:
+		case 3:
 			panel3AVX512(&o.a)
-			j += 3 * Lanes
 		default:
 			panel4AVX512(&o.a)
-			j += 4 * Lanes
 		}
+	}
+}
+
+func pairProduct(c View, a, b Strided[Pair], s Shape, unit float32) {
+	if !simd.AVX2 {
+		plainPairProduct(c, a, b, s, unit)
+		return
+	}
+	o := productOperands(c, a, b, s)
+	o.add, o.unit = true, unit
+	for j, vectors := 0, 0; j < s.N; j += vectors * Lanes {
+		o.b, o.c = address(&b.Data[b.At+j]), &c.Data[c.At+j]
+		switch vectors = panelVectors(s.N-j, simd.AVX512 && simd.VNNI); vectors {
+		case 1:
+			pairPanelAVX2(&o.a)
+		case 2:
+			pairPanel2AVX512(&o.a)
+		case 3:
+			pairPanel3AVX512(&o.a)
+		default:
+			pairPanel4AVX512(&o.a)
+		}
+	}
+}
+
+// address lets the assembly take either kind of element, since both have four bytes.
+func address[E float32 | Pair](e *E) *float32 { return (*float32)(unsafe.Pointer(e)) }
+
+func productOperands[E float32 | Pair](c View, a, b Strided[E], s Shape) operands {
+	return operands{
+		a: address(&a.Data[a.At]), aRow: 4 * a.Row, aCol: 4 * a.Col, aTap: 4 * (a.Tap - s.K*a.Col),
+		bRow: 4 * b.Row, bTap: 4 * (b.Tap - s.K*b.Row), cRow: 4 * c.Row,
+		m: s.M, k: s.K, taps: s.Taps,
+	}
+}
+
+// panelVectors returns the width of the next panel, of so many columns that are left.
+// A panel one vector wide waits on its own sums, so five vectors go as 3 + 2.
+func panelVectors(columns int, wide bool) int {
+	switch left := columns / Lanes; {
+	case !wide:
+		return 1
+	case left == 5 || left == 6:
+		return 3
+	default:
+		return min(left, 4)
+	}
+}
+
+func pack(dst []Pair, first, second []float32, scale float32) {
+	if simd.AVX2 {
+		packAVX2(unsafe.Slice(address(unsafe.SliceData(dst)), len(dst)), first, second, scale)
+	} else {
+		plainPack(dst, first, second, scale)
 	}
 }
 

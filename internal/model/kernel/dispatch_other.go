@@ -11,6 +11,12 @@ func scale(x []float32, a float32)                { plainScale(x, a) }
 func sum(x []float32) float32                     { return plainSum(x) }
 func exp(dst, src []float32)                      { plainExp(dst, src) }
 
+func pack(dst []Pair, first, second []float32, scale float32) { plainPack(dst, first, second, scale) }
+
+func pairProduct(c View, a, b Strided[Pair], s Shape, unit float32) {
+	plainPairProduct(c, a, b, s, unit)
+}
+
 func forwardRow(match, diagonal, total, down []float32, start float32, g *Gaps) float32 {
 	return plainForwardRow(match, diagonal, total, down, start, g)
 }

@@ -29,7 +29,7 @@ const (
 	fieldN
 	fieldK
 	fieldTaps
-	fieldAdd
+	fieldAdd // and, four bytes on, the unit
 )
 
 // width is a kind of vector register.
@@ -42,10 +42,13 @@ var ymm, zmm = width{32, YMM}, width{64, ZMM}
 
 func main() {
 	ConstraintExpr("!noasm")
-	panel("panelAVX2", ymm, 2)
-	for vectors := 2; vectors <= 4; vectors++ {
-		panel(fmt.Sprintf("panel%dAVX512", vectors), zmm, vectors)
+	for pairs, name := range []string{"panel", "pairPanel"} {
+		panel(name+"AVX2", ymm, 2, pairs == 1)
+		for vectors := 2; vectors <= 4; vectors++ {
+			panel(fmt.Sprintf("%s%dAVX512", name, vectors), zmm, vectors, pairs == 1)
+		}
 	}
+	pack()
 	dots("dotsAVX2", ymm, 2)
 	dots("dotsAVX512", zmm, 4)
 	elementwise()
@@ -80,7 +83,7 @@ func fourRows(base, stride reg.Register) func(int) Mem {
 }
 
 // panel multiplies all rows of a, four at a time, by a few vectors' width of b.
-func panel(name string, w width, vectors int) {
+func panel(name string, w width, vectors int, pairs bool) {
 	field := operands(name)
 	top, c, m := load(field(fieldA)), load(field(fieldC)), load(field(fieldM))
 	aStride, a := load(field(fieldARow)), GP64()
@@ -103,7 +106,16 @@ func panel(name string, w width, vectors int) {
 		weight := w.new()
 		VBROADCASTSS(aRow(r), weight)
 		for v := range row {
-			VFMADD231PS(row[v], weight, sums[r*vectors+v])
+			switch sum := sums[r*vectors+v]; {
+			case !pairs:
+				VFMADD231PS(row[v], weight, sum)
+			case w.bytes == 64:
+				VPDPWSSD(row[v], weight, sum)
+			default:
+				products := w.new()
+				VPMADDWD(row[v], weight, products)
+				VPADDD(products, sum, sum)
+			}
 		}
 	}
 	ADDQ(aCol, a)
@@ -115,6 +127,14 @@ func panel(name string, w width, vectors int) {
 	DECQ(taps)
 	JNZ(LabelRef("tap"))
 
+	if pairs {
+		unit := w.new()
+		VBROADCASTSS(field(fieldAdd).Offset(4), unit)
+		for _, sum := range sums {
+			VCVTDQ2PS(sum, sum)
+			VMULPS(unit, sum, sum)
+		}
+	}
 	CMPB(field(fieldAdd), Imm(0))
 	JE(LabelRef("store"))
 	old := load(c)
@@ -225,6 +245,28 @@ func returnSum(v reg.VecVirtual) {
 	VZEROUPPER()
 	Store(x, ReturnIndex(0))
 	RET()
+}
+
+func pack() {
+	bounds := GLOBL("packBounds", RODATA|NOPTR)
+	DATA(0, U32(math.Float32bits(-math.MaxInt16)))
+	DATA(4, U32(math.Float32bits(math.MaxInt16)))
+	asm.Begin("packAVX2", "func(dst, first, second []float32, scale float32)")
+	scale, low, high := scalar("scale"), asm.Broadcast32(bounds), asm.Broadcast32(bounds.Offset(4))
+	each(func(at ...Mem) {
+		const oddWords = 0xaa
+		halves := [2]reg.VecVirtual{YMM(), YMM()}
+		for k, v := range halves {
+			VMULPS(at[1+k], scale, v)
+			VMAXPS(v, low, v)
+			VMINPS(v, high, v)
+			VCVTPS2DQ(v, v)
+		}
+		VPSLLD(Imm(16), halves[1], halves[1])
+		VPBLENDW(Imm(oddWords), halves[1], halves[0], halves[0])
+		VMOVUPS(halves[0], at[0])
+	}, "dst", "first", "second")
+	asm.End()
 }
 
 func elementwise() {

@@ -1,6 +1,6 @@
 // Package kernel holds the single-precision vector routines that threading
 // spends its time in. Each has a plain Go version and, on amd64, one generated
-// for AVX2; the two matrix products and [FilterRow] also have one for AVX-512. The versions
+// for AVX2; the matrix products and [FilterRow] also have one for AVX-512. The versions
 // agree to rounding, not bit for bit.
 package kernel
 
@@ -17,18 +17,21 @@ const (
 // Round returns the smallest multiple of unit that is at least n.
 func Round(n, unit int) int { return (n + unit - 1) / unit * unit }
 
-// View is a stack of matrices inside a slice: element (r, c) of matrix t is
+// View is a [Strided] of floats.
+type View = Strided[float32]
+
+// Strided is a stack of matrices inside a slice: element (r, c) of matrix t is
 // Data[At + t·Tap + r·Row + c·Col]. Strides may be negative and may overlap,
 // which is how a convolution becomes a product. Operands that must be
 // contiguous along a row ignore Col.
-type View struct {
-	Data              []float32
+type Strided[E float32 | Pair] struct {
+	Data              []E
 	At, Row, Col, Tap int
 }
 
 // check panics unless the view's corners lie inside its slice. It is all that
 // stands between a wrong shape and the assembly.
-func (v View) check(taps, rows, cols, col int) {
+func (v Strided[E]) check(taps, rows, cols, col int) {
 	t, r, c := (taps-1)*v.Tap, (rows-1)*v.Row, (cols-1)*col
 	_ = v.Data[v.At+min(t, 0)+min(r, 0)+min(c, 0)]
 	_ = v.Data[v.At+max(t, 0)+max(r, 0)+max(c, 0)]
@@ -45,13 +48,17 @@ func Mul(c, a, b View, s Shape) { multiply(c, a, b, s, false) }
 func MulAdd(c, a, b View, s Shape) { multiply(c, a, b, s, true) }
 
 func multiply(c, a, b View, s Shape, add bool) {
+	checkProduct(c, a, b, s)
+	product(c, a, b, s, add)
+}
+
+func checkProduct[E float32 | Pair](c View, a, b Strided[E], s Shape) {
 	if s.M%Tile != 0 || s.N%Lanes != 0 || min(s.M, s.N, s.K, s.Taps) < 1 {
 		panic("kernel: ragged product")
 	}
 	a.check(s.Taps, s.M, s.K, a.Col)
 	b.check(s.Taps, s.K, s.N, 1)
 	c.check(1, s.M, s.N, 1)
-	product(c, a, b, s, add)
 }
 
 // DotsAdd adds a·bᵀ to the m×n matrix c. All rows are contiguous, m and n are

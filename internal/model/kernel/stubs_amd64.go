@@ -17,6 +17,21 @@ func panel3AVX512(o **float32)
 func panel4AVX512(o **float32)
 
 //go:noescape
+func pairPanelAVX2(o **float32)
+
+//go:noescape
+func pairPanel2AVX512(o **float32)
+
+//go:noescape
+func pairPanel3AVX512(o **float32)
+
+//go:noescape
+func pairPanel4AVX512(o **float32)
+
+//go:noescape
+func packAVX2(dst []float32, first []float32, second []float32, scale float32)
+
+//go:noescape
 func dotsAVX2(o **float32)
 
 //go:noescape

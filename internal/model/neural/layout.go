@@ -27,6 +27,7 @@ func (b Block) View(vector []float32) kernel.View {
 type Layout struct {
 	Blocks []Block
 	Size   int // a whole number of vectors
+	convs  []Conv
 }
 
 // Add appends a block and returns it with its place.
@@ -67,9 +68,11 @@ type Conv struct {
 func (l *Layout) Conv(s Shape) Conv {
 	s.Taps = max(s.Taps, 1)
 	inputs := s.In * s.Taps
-	return Conv{
+	c := Conv{
 		Shape:   s,
 		Weights: l.Add(Block{Rows: s.Out, Cols: inputs, InitSD: s.Gain / math.Sqrt(float64(inputs)), Hidden: s.Hidden}),
 		Bias:    l.Add(Block{Rows: s.Out, Cols: 1}),
 	}
+	l.convs = append(l.convs, c)
+	return c
 }

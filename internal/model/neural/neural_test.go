@@ -69,6 +69,24 @@ func TestConvolutionAgreesWithPlainSums(t *testing.T) {
 	}
 }
 
+func TestFixedPointAgreesWithFloats(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 6))
+	for _, gain := range []float64{1, 20} {
+		var layout neural.Layout
+		layout.Add(neural.Block{Rows: 3, Cols: 3, InitSD: 1000})
+		c := layout.Conv(neural.Shape{In: 12, Out: 8, Taps: 3, Step: 8, Gain: gain})
+		tape := &neural.Tape{Arena: new(neural.Arena), Params: layout.Random(r)}
+		x := random(tape, r, c.In, 70)
+		want := tape.Apply(c, x)
+		tape.Fixed = layout.Fix(tape.Params)
+		for k, got := range tape.Apply(c, x).Value {
+			if math.Abs(float64(got-want.Value[k])) > 0.003*gain {
+				t.Fatalf("gain %g: value %d is %g, want %g", gain, k, got, want.Value[k])
+			}
+		}
+	}
+}
+
 func TestGradientOfEveryOperation(t *testing.T) {
 	const channels, length = 8, 21
 	var layout neural.Layout

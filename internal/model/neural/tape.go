@@ -17,6 +17,7 @@ const NoFloor = -math.MaxFloat32
 type Tape struct {
 	*Arena
 	Params, Grad []float32
+	Fixed        *Fixed // if set, it stands in for the convolutions' weights. Not for learning
 	// Dropout is the chance that [Tape.ReLU] silences a unit, drawn from Rand.
 	Dropout  float32
 	Rand     *rand.Rand
@@ -59,7 +60,11 @@ func (t *Tape) Add(y Tensor, c Conv, x Tensor) {
 	reach := c.Taps / 2 * c.Step
 	w, in := c.Weights.View(t.Params), x.Values()
 	w.Tap, in.At, in.Tap = c.In, in.At-reach, c.Step
-	kernel.MulAdd(y.Values(), w, in, kernel.Shape{M: c.Out, N: y.Width, K: c.In, Taps: c.Taps})
+	if t.Fixed != nil {
+		t.Fixed.add(t.Arena, y, c, x)
+	} else {
+		kernel.MulAdd(y.Values(), w, in, kernel.Shape{M: c.Out, N: y.Width, K: c.In, Taps: c.Taps})
+	}
 	for r, bias := range c.Bias.In(t.Params) {
 		kernel.Shift(y.Row(r), y.Row(r), bias, NoFloor)
 	}
@@ -88,9 +93,7 @@ func (t *Tape) Residual(x Tensor, inner, outer Conv) Tensor {
 	hidden := t.Apply(inner, x)
 	t.ReLU(hidden)
 	if t.Grad != nil {
-		old := x.Value
-		x.Value = t.take(len(old))
-		copy(x.Value, old)
+		x.Value = t.Copy(x).Value
 	}
 	t.Add(x, outer, hidden)
 	return x

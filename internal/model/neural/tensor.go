@@ -59,8 +59,9 @@ func (t Tensor) trim(data []float32) {
 // The zero value is ready for use.
 type Arena struct {
 	block []float32
-	used  int // of the block
-	taken int // since the last reset, from this block and earlier ones
+	used  int           // of the block
+	pairs []kernel.Pair // work space of [Fixed]
+	taken int           // since the last reset, from this block and earlier ones
 }
 
 // arenaBlock is the least size of a block, in values. Go starts allocations
@@ -68,14 +69,19 @@ type Arena struct {
 const arenaBlock = 1 << 14
 
 func (a *Arena) take(n int) []float32 {
+	x := a.takeUsed(n)
+	clear(x)
+	return x
+}
+
+// takeUsed returns memory that may hold anything.
+func (a *Arena) takeUsed(n int) []float32 {
 	if a.taken += n; a.used+n > len(a.block) {
 		a.block, a.used = make([]float32, max(n, arenaBlock)), n
 		return a.block[:n]
 	}
-	x := a.block[a.used : a.used+n]
 	a.used += n
-	clear(x)
-	return x
+	return a.block[a.used-n : a.used]
 }
 
 // Reset lets the arena reuse everything it has handed out.
@@ -92,6 +98,14 @@ func (a *Arena) Constant(rows, length int) Tensor {
 	// An odd number of cache lines spreads the rows over the cache's sets.
 	t.Stride = ((t.Width+Margin)/kernel.Lanes | 1) * kernel.Lanes
 	t.Value = a.take(rows*t.Stride + Margin)
+	return t
+}
+
+// Copy returns a constant with t's values.
+func (a *Arena) Copy(t Tensor) Tensor {
+	values := a.takeUsed(len(t.Value))
+	copy(values, t.Value)
+	t.Value, t.Grad = values, nil
 	return t
 }
 
