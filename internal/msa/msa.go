@@ -110,8 +110,16 @@ func (a *Alignment) WithoutEmptyColumns() Alignment {
 	return kept
 }
 
-// Sequence returns a row without its gaps.
-func Sequence(row string) string { return strings.ReplaceAll(row, string(align.Gap), "") }
+// Sequence returns a row without its gaps. A large family's rows are nearly all gaps, on which strings.ReplaceAll is slow.
+func Sequence(row string) string {
+	residues := make([]byte, 0, len(row)-strings.Count(row, string(align.Gap)))
+	for c := range len(row) {
+		if row[c] != align.Gap {
+			residues = append(residues, row[c])
+		}
+	}
+	return string(residues)
+}
 
 // Residues returns the index of a row's residue in each column, or -1 for a gap.
 func Residues(row string) []int {

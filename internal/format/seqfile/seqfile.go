@@ -10,6 +10,7 @@ import (
 
 	"credence/internal/align"
 	"credence/internal/format/lines"
+	"credence/internal/msa"
 )
 
 // Limits on one file, well above titin's 35,000 residues and the deepest
@@ -44,9 +45,7 @@ type Row struct {
 }
 
 // Sequence returns the row's residues in upper case.
-func (r Row) Sequence() string {
-	return strings.ToUpper(strings.ReplaceAll(r.Text, string(align.Gap), ""))
-}
+func (r Row) Sequence() string { return strings.ToUpper(msa.Sequence(r.Text)) }
 
 // Width returns the number of columns that the row fills.
 func (r Row) Width() int {
