@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Measures `credence align` and `credence score` beside MUSCLE 5 and MAFFT, on the test families.
 #
-#   bench/align.sh [peers] [accuracy] [confidence] [scale]     all of them by default
+#   bench/align.sh [peers] [accuracy] [confidence] [structures] [scale]     all of them by default
 #
 # The peers take about 25 CPU minutes, once; the rest about 12. All runs use one core but those of `scale`.
 source "$(dirname "$0")/lib.sh"
@@ -60,7 +60,7 @@ confidence() {
   for folder in {linsi,muscle,credence}/{homstrad,sabre} {linsi,credence}/balibase {mafft,credence}/balifam1000; do
     families confidence "$families/${folder#*/}/ref" "$folder"
   done
-  for folder in linsi/homstrad mafft/balifam100; do
+  for folder in linsi/{homstrad,sabre} mafft/balifam100; do
     rm -rf scored
     measure "score-${folder#*/}" credence score -q --jobs 1 "$folder"/*.fasta --dir scored
   done
@@ -69,6 +69,19 @@ confidence() {
     "$data/scope40/pairs/train.tsv" "$data/scope40/domains.tsv" |
     while read -r domain; do awk '/^>/ && n++ { exit } 1' "$data/scope40/alignments/$domain.a3m"; done >strangers.fasta
   for set in homstrad balifam100; do families strangers "in/$set" strangers.fasta; done
+}
+
+# structures takes the HOMSTRAD families that come with superposed coordinates.
+structures() {
+  rm -f credence.db*
+  for in in in/homstrad/*.fasta; do
+    family=$(basename "$in" .fasta)
+    [ ! -e "$data/homstrad/$family/$family-sup.pdb" ] || echo "$data/homstrad/$family"
+  done | xargs credence ingest homstrad -q
+  credence compute align -q
+  credence compute align -q --structures
+  credence compute structure -q
+  credence query benchmark --method learned,learned:structures,structure
 }
 
 # first N LENGTH FILE prints the first N sequences of a file, each cut to LENGTH residues.
@@ -94,4 +107,4 @@ scale() {
   measure align-200-of-30 credence align -q --jobs 2 scale/batch --dir scale/aligned
 }
 
-for step in ${@:-peers accuracy confidence scale}; do $step; done
+for step in ${@:-peers accuracy confidence structures scale}; do $step; done

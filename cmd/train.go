@@ -21,6 +21,7 @@ var trainCommand = &command{
 	summary: "Train a threading or alignment model on your own structures and alignments",
 	help: `Reads a pair list with reference alignments, trains the local and the global
 potential and the structure predictors, and writes a weights file for --model.
+A pair without a cigar is aligned by its coordinates.
 Posteriors, ranking and the global potential's weight are then fitted on the
 validation pairs. Without --valid-pairs, a tenth of the groups is held out for that.
 
@@ -40,12 +41,14 @@ The log goes to stdout as a tab-separated table:
   distance   -log P(distance bin) per residue pair
   accuracy   share of the reference reproduced, on up to 150 validation pairs
 
---aligner trains the model of align and score instead. It starts from the built-in
-threading encoder, and learns from the pairs and from families with a reference.
-Its confidence is fitted on the validation families, some of which need 4 to 32
-members. Its defaults are --epochs 9 --batch 32 --rate 0.002 --decay 0.05 and
---dropout 0.05. Its log has step, the losses alignment, homology and structure, and
-the share reproduced from two bare sequences: pair_accuracy and family_accuracy.`,
+--aligner trains the model of align and score instead. Its encoder starts as that
+of threading, and first learns to predict structure and profile from sequence.
+Then the whole learns from the pairs and from families with a reference. Confidence
+is fitted on the validation families, and on training families without a core
+marking; some need 4 to 32 members. Its defaults are --epochs 8 --batch 64
+--rate 0.0005 --decay 0.2 and --dropout 0.1.
+Its log has step, the losses alignment, homology, structure and variation, and the
+share reproduced from two bare sequences: pair_accuracy and family_accuracy.`,
 	examples: `credence train --pairs train --valid-pairs valid -o my.weights
 credence train --pairs train --proteins library --groups domains.fold -o my.weights >log.tsv
 credence train --pairs train --features paper --optimiser lbfgs --folds 5 --l2 1e-5,1e-4,1e-3 -o paper.weights
@@ -164,6 +167,7 @@ func (t *trainer) checkRanges() error {
 	s := &t.Settings
 	values := []bounded{
 		{"epochs", s.Epochs, 1e-4, 1e5}, {"batch", float64(s.Batch), 1, 256}, {"decoys", float64(s.Decoys), 0, 512},
+		{"encoder-epochs", t.aligner.EncoderEpochs, 0, 1e5},
 		{"folds", float64(t.Folds), 0, 100}, {"rate", s.Rate, 1e-9, 1}, {"decay", s.Decay, 0, 1}, {"dropout", s.Dropout, 0, 0.9},
 	}
 	for _, l2 := range t.Penalties {

@@ -18,6 +18,7 @@ func (t *trainer) defineAligner(flags *pflag.FlagSet) {
 	flags.BoolVar(&t.forAligner, "aligner", false, "train the model of align and score, not that of threading")
 	flags.StringVar(&a.Families, "families", "", "with --aligner, a `PATTERN` of the names of the families to train on")
 	flags.StringVar(&a.ValidFamilies, "valid-families", "", "with --aligner, a `PATTERN` of those to validate and calibrate on")
+	flags.Float64Var(&a.EncoderEpochs, "encoder-epochs", train.DefaultEncoderEpochs, "with --aligner, first train the encoder alone for `N` passes over the proteins")
 }
 
 // checkAligner refuses the flags of the other model, and gives the aligner its own defaults.
@@ -26,6 +27,9 @@ func (t *trainer) checkAligner(flags *pflag.FlagSet) error {
 		return misuse("--aligner, --families and --valid-families go together")
 	}
 	if !t.forAligner {
+		if flags.Changed("encoder-epochs") {
+			return misuse("--encoder-epochs needs --aligner")
+		}
 		return nil
 	}
 	for _, name := range []string{"features", "optimiser", "decoys", "l2", "folds", "channels", "sequence-blocks", "structure-blocks"} {
@@ -53,7 +57,7 @@ func (t *trainer) runAligner(ctx context.Context) error {
 		return err
 	}
 	defer stop()
-	fmt.Fprintln(out, "step\talignment\thomology\tstructure\tpair_accuracy\tfamily_accuracy")
+	fmt.Fprintln(out, "step\talignment\thomology\tstructure\tvariation\tpair_accuracy\tfamily_accuracy")
 	a.LogEntry = func(e pairtraining.Entry) { printAlignerEntry(out, e) }
 	model, err := a.Fit(ctx)
 	if err != nil {

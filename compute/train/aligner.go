@@ -20,6 +20,7 @@ type AlignerRun struct {
 	*Run
 	// Families and ValidFamilies are SQL GLOB patterns of the names of families with a reference.
 	Families, ValidFamilies string
+	EncoderEpochs           float64 // passes over the proteins, before those over the pairs
 	LogEntry                func(pairtraining.Entry)
 
 	families   []msa.Alignment
@@ -99,17 +100,21 @@ func loadBenchmark(ctx context.Context, db *schema.DB, collection, output int64)
 	return b, err
 }
 
+// DefaultEncoderEpochs is [AlignerRun.EncoderEpochs] of the built-in aligner.
+const DefaultEncoderEpochs = 12
+
 // AlignerDefaults returns the settings of the built-in aligner, of which only some apply to it.
 func AlignerDefaults() training.Settings {
 	s := training.Defaults()
-	s.Epochs, s.Batch, s.Rate, s.Decay, s.Dropout = 9, 32, 0.002, 0.05, 0.05
+	s.Epochs, s.Batch, s.Rate, s.Decay, s.Dropout = 8, 64, 0.0005, 0.2, 0.1
 	return s
 }
 
 func (t *AlignerRun) settings() pairtraining.Settings {
 	s := &t.Settings
 	return pairtraining.Settings{
-		Steps: 1 + int(s.Epochs*float64(len(t.train.Pairs)))/s.Batch, Batch: s.Batch,
+		EncoderSteps: int(t.EncoderEpochs*float64(len(t.train.Proteins))) / pairtraining.EncoderBatch,
+		Steps:        1 + int(s.Epochs*float64(len(t.train.Pairs)))/s.Batch, Batch: s.Batch,
 		Rate: s.Rate, Decay: s.Decay, Dropout: s.Dropout, Seed: s.Seed,
 	}
 }
@@ -124,7 +129,7 @@ func (t *AlignerRun) Resume(file []byte) bool {
 	return true
 }
 
-// Fit trains the pair model, and calibrates it on the validation families.
+// Fit trains the pair model, and calibrates it.
 func (t *AlignerRun) Fit(ctx context.Context) (*learned.Model, error) {
 	valid := &pairtraining.Set{Set: t.valid}
 	for _, b := range t.benchmarks {
@@ -154,5 +159,13 @@ func (t *AlignerRun) Fit(ctx context.Context) (*learned.Model, error) {
 			seen[p.Group], strangers = true, append(strangers, p.Sequence)
 		}
 	}
-	return learned.Calibrate(ctx, pair, t.benchmarks, strangers, t.Jobs)
+	// The validation families have too few whole references to fix the shape of the calibration.
+	// The model is no surer of those that it was trained on than it should be, so they join in.
+	benchmarks := slices.Clone(t.benchmarks)
+	for _, family := range t.families {
+		if n := len(family.Rows); family.Core == nil && n > 2 && n <= learned.MaxExact {
+			benchmarks = append(benchmarks, learned.Benchmark{Reference: family})
+		}
+	}
+	return learned.Calibrate(ctx, pair, benchmarks, strangers, t.Jobs)
 }

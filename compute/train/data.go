@@ -9,10 +9,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"credence/compute/train/training"
+	"credence/internal/align"
 	"credence/internal/format/cigar"
 	"credence/internal/model/crf"
 	"credence/internal/structure/annotate"
 	"credence/internal/structure/geometry"
+	"credence/internal/structure/structalign"
 	"credence/schema"
 )
 
@@ -31,14 +33,14 @@ type dataSet struct {
 	Names  []string // of the set's proteins
 	Labels []string // their entries in the table of groups, or ""
 	Hash   string
-	// LeftOut counts the pairs without a reference, coordinates or a usable length.
+	// LeftOut counts the pairs without coordinates, a usable length, or a reference or likeness in structure.
 	LeftOut int
 }
 
 // loadData reads proteins and reference alignments from the database.
 func loadData(ctx context.Context, db *schema.DB, source Source, jobs int) (*dataSet, error) {
 	l := loader{data: &dataSet{Set: new(training.Set)}, index: map[int64]int{}}
-	if err := l.addPairs(ctx, db, source.Pairs); err != nil {
+	if err := l.addPairs(ctx, db, source.Pairs, jobs); err != nil {
 		return nil, err
 	}
 	if source.Proteins != "" {
@@ -69,7 +71,7 @@ func (l *loader) add(p *schema.Protein) int {
 	return l.index[p.ID]
 }
 
-func (l *loader) addPairs(ctx context.Context, db *schema.DB, name string) error {
+func (l *loader) addPairs(ctx context.Context, db *schema.DB, name string, jobs int) error {
 	list, err := schema.FindCollection(ctx, db, name, schema.Pairs)
 	if err != nil {
 		return err
@@ -78,21 +80,47 @@ func (l *loader) addPairs(ctx context.Context, db *schema.DB, name string) error
 	if err != nil {
 		return err
 	}
-	for _, pair := range listed {
-		reference, err := pair.Reference(ctx, db)
-		if err != nil {
+	references := make([][]align.Pair, len(listed))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(jobs)
+	for k, pair := range listed {
+		group.Go(func() (err error) {
+			references[k], err = referenceOf(ctx, db, pair)
 			return err
-		}
-		if len(reference) == 0 || !trainable(pair.Target) || !trainable(pair.Template) {
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for k, pair := range listed {
+		if len(references[k]) == 0 {
 			l.data.LeftOut++
 			continue
 		}
-		l.data.Pairs = append(l.data.Pairs, crf.Reference{Target: l.add(pair.Target), Template: l.add(pair.Template), Pairs: reference})
+		l.data.Pairs = append(l.data.Pairs, crf.Reference{Target: l.add(pair.Target), Template: l.add(pair.Template), Pairs: references[k]})
 	}
 	if len(l.data.Pairs) == 0 {
-		return fmt.Errorf("%s has no pair to learn from: each needs a cigar, and two proteins with coordinates and at most %d residues", name, training.MaxLength)
+		return fmt.Errorf("%s has no pair to learn from: each needs two proteins with coordinates and at most %d residues, and a cigar or a shared fold", name, training.MaxLength)
 	}
 	return nil
+}
+
+// leastTM is the TM-score, by the shorter protein, that a pair without a cigar must reach.
+const leastTM = 0.55
+
+// referenceOf returns the list's alignment of a pair, or else that of its structures. It is nil for a pair to leave out.
+func referenceOf(ctx context.Context, db *schema.DB, pair schema.ListedPair) ([]align.Pair, error) {
+	switch {
+	case ctx.Err() != nil || !trainable(pair.Target) || !trainable(pair.Template):
+		return nil, ctx.Err()
+	case pair.ReferenceID != 0:
+		return pair.Reference(ctx, db)
+	}
+	a, err := structalign.Pair(pair.Target.Trace, pair.Template.Trace)
+	if a.Score < leastTM {
+		return nil, err
+	}
+	return a.Pairs, err
 }
 
 func (l *loader) addCollection(ctx context.Context, db *schema.DB, name string) error {

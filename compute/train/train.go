@@ -66,8 +66,8 @@ func (t *Run) read(ctx context.Context, db *schema.DB, source Source) (*dataSet,
 	}
 	t.Say("%s: %s, %s.", source.Pairs, english.Count(len(data.Pairs), "pair"), english.Count(len(data.Proteins), "protein"))
 	if data.LeftOut > 0 {
-		t.Warn("%s: left out %s without a cigar, without coordinates, or with over %d residues.",
-			source.Pairs, english.Count(data.LeftOut, "pair"), training.MaxLength)
+		t.Warn("%s: left out %s without coordinates, with over %d residues, or with no cigar and a TM-score under %g.",
+			source.Pairs, english.Count(data.LeftOut, "pair"), training.MaxLength, leastTM)
 	}
 	return data, nil
 }

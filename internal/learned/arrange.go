@@ -66,7 +66,7 @@ func (l *level) bone(pin int32) int32 {
 	return int32(k)
 }
 
-// arrange fills in the layout: by progressive alignment, and then by refinement.
+// arrange fills in the layout: by progressive alignment and, at the top level, by refinement.
 func (l *level) arrange(ctx context.Context) {
 	pinned, free := l.pin()
 	n := len(l.parts)
@@ -109,7 +109,7 @@ func (l *level) arrange(ctx context.Context) {
 	}
 	unite(n, 0)
 	l.width = groups[groupOf[n]].width
-	if n > 2 || len(pinned) > 1 {
+	if l.top && (n > 2 || len(pinned) > 1) {
 		for _, split := range splits {
 			if ctx.Err() == nil {
 				l.realign(split)

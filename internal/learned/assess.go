@@ -5,12 +5,15 @@ import (
 	"math"
 
 	"credence/internal/model/neural"
+	"credence/internal/model/seqpair"
 )
 
 // match is a column of a level that two of its parts have.
 type match struct {
 	i, j, column    int32
 	raw, consistent float32
+	// Of the consistent posteriors in its row and its column: their sum, and how far the best exceeds its own.
+	partnered, shortfall float32
 }
 
 // support is what the levels so far say of one residue.
@@ -37,17 +40,26 @@ type survey struct {
 	residues [][]mean // by part and column
 	parts    []mean
 	homology []float32 // by part: its best with another
+	// shortfall is small for an alignment that follows the posteriors. Another program's does not,
+	// so where it agrees with them it is a second opinion.
+	shortfall mean
 }
 
 func (l *level) matches(a, b int) []match {
-	p, others, j := &l.pairs[a][b], l.places[b], 0
+	p, back, others, j := &l.pairs[a][b], &l.pairs[b][a], l.places[b], 0
 	matches := make([]match, 0, min(len(l.places[a]), len(others)))
 	for i, c := range l.places[a] {
 		for j < len(others) && others[j] < c {
 			j++
 		}
 		if j < len(others) && others[j] == c {
-			matches = append(matches, match{int32(i), int32(j), c, p.raw.At(i, int32(j)), p.consistent.At(i, int32(j))})
+			m := match{i: int32(i), j: int32(j), column: c, raw: p.raw.At(i, int32(j)), consistent: p.consistent.At(i, int32(j))}
+			for _, rivals := range [...][]seqpair.Entry{p.consistent.Row(i), back.consistent.Row(j)} {
+				for _, e := range rivals {
+					m.partnered, m.shortfall = m.partnered+e.P, max(m.shortfall, e.P-m.consistent)
+				}
+			}
+			matches = append(matches, m)
 		}
 	}
 	return matches
@@ -70,6 +82,7 @@ func (l *level) survey(matches [][][]match) *survey {
 					for _, to := range [...]*mean{&s.columns[m.column], &s.residues[a][m.i], &s.residues[b][m.j], &s.parts[a], &s.parts[b]} {
 						to.add(m.consistent, 1)
 					}
+					s.shortfall.add(m.shortfall, 1-m.consistent)
 				}
 			}
 		}
@@ -78,14 +91,15 @@ func (l *level) survey(matches [][][]match) *survey {
 }
 
 // pairInputs is the number of rows that [level.evidence] fills.
-const pairInputs = 24
+const pairInputs = 28
 
 // evidence returns the inputs of the pair calibration: a column for each match of two parts.
 func (l *level) evidence(arena *neural.Arena, s *survey, a, b int, matches []match) neural.Tensor {
-	p, back, n := &l.pairs[a][b], &l.pairs[b][a], len(matches)
+	p, n := &l.pairs[a][b], len(matches)
 	x, running := arena.Constant(pairInputs, n), arena.Constant(4, n+1)
-	sure, same, ungapped := running.Row(0), running.Row(1), running.Row(2)
+	sure, same, ungapped, short := running.Row(0), running.Row(1), running.Row(2), running.Row(3)
 	for k, m := range matches {
+		short[k+1] = short[k] + m.shortfall
 		if sure[k+1], same[k+1] = sure[k]+m.consistent, same[k]; l.letters[a][m.i] == l.letters[b][m.j] && l.compared(a, b, m) {
 			same[k+1]++
 		}
@@ -103,24 +117,18 @@ func (l *level) evidence(arena *neural.Arena, s *survey, a, b int, matches []mat
 		around(sure, 0, n), around(same, 0, n) + 1, squash(p.homology), squash(min(s.homology[a], s.homology[b])),
 		4*min(s.parts[a].or(0), s.parts[b].or(0)) - 2, 4/parts - 1, 4*p.certainty - 2,
 		1 - 1/float32(len(l.parts[a].leaves)*len(l.parts[b].leaves)),
+		10*s.shortfall.or(0) - 1, 3*around(short, 0, n) + 6, 2*float32(n)/float32(max(len(l.letters[a]), len(l.letters[b]))) - 1,
 	}
 	after := float32(0)
 	for k := n - 1; k >= 0; k-- {
 		m := matches[k]
 		first, second := s.residues[a][m.i].or(0), s.residues[b][m.j].or(0)
-		var partnered, best float32
-		for _, e := range p.consistent.Row(int(m.i)) {
-			partnered, best = partnered+e.P, max(best, e.P)
-		}
-		for _, e := range back.consistent.Row(int(m.j)) {
-			partnered, best = partnered+e.P, max(best, e.P)
-		}
 		own := [pairInputs - len(whole)]float32{
 			logit(m.raw), logit(m.consistent), 4*m.raw - 2, 4*m.consistent - 2,
 			around(sure, k, 2), around(sure, k, 8), around(same, k, 0) / 2, around(same, k, 5) + 1,
 			logit(s.columns[m.column].or(0)), 4*min(first, second) - 2, 4*max(first, second) - 2,
-			2 / (1 + min(ungapped[k], after)), 4 / (2 + ungapped[k] + after), 2*partnered - 3, 4 * (best - m.consistent),
-			(s.residues[a][m.i].n + 1) / parts,
+			2 / (1 + min(ungapped[k], after)), 4 / (2 + ungapped[k] + after), 2*m.partnered - 3, 4 * m.shortfall,
+			(s.residues[a][m.i].n + 1) / parts, 2 / (1 + float32(min(k, n-1-k))/3),
 		}
 		for r, v := range own {
 			x.Value[neural.Margin+r*x.Stride+k] = v

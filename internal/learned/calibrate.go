@@ -134,7 +134,7 @@ func (t *trial) residueOutcomes(ctx context.Context, o, rival Options, r *rand.R
 	return all, nil
 }
 
-// Calibrate fits a pair model's confidence on families that it was not trained on.
+// Calibrate fits a pair model's confidence on families with a reference.
 // strangers are sequences unrelated to them and to each other. Each family is
 // aligned by the model, by a plain aligner as another program's stand-in, and with
 // a stranger added.

@@ -63,8 +63,8 @@ type outcome struct {
 	core   bool // its reference judges only a core
 }
 
-// fit minimises the cross-entropy of outcomes by Adam. The pairs of a core are
-// easier than the evidence shows, so their log-odds get an offset, which is not kept.
+// fit minimises the cross-entropy of outcomes by Adam. The pairs of a core are easier
+// and more clear-cut than the evidence shows, so their log-odds get an offset and a steepness, which are not kept.
 func (c *calibrator) fit(outcomes []outcome) {
 	const batch, mostSteps, decay, offsetRate = 512, 3000, 0.1, 0.3
 	steps := min(len(outcomes)/16+1, mostSteps)
@@ -73,7 +73,7 @@ func (c *calibrator) fit(outcomes []outcome) {
 	rows, sets := c.direct.In, len(outcomes[0].inputs)/c.direct.In
 	var arena neural.Arena
 	var drawn [batch]outcome
-	var offset float64
+	offset, steepness := 0.0, 1.0
 	for step := range steps {
 		arena.Reset()
 		x := arena.Constant(rows, sets*batch)
@@ -91,16 +91,16 @@ func (c *calibrator) fit(outcomes []outcome) {
 			if last := lowest + sets - 1; y.Row(0)[last] < y.Row(0)[lowest] {
 				lowest = last
 			}
-			logOdds, truth := float64(y.Row(0)[lowest]), 0.0
+			logOdds, by, plus, truth := float64(y.Row(0)[lowest]), 1.0, 0.0, 0.0
 			if o.core {
-				logOdds += offset
+				by, plus = steepness, offset
 			}
 			if o.right {
 				truth = 1
 			}
-			slope := 1/(1+math.Exp(-logOdds)) - truth
-			if y.GradRow(0)[lowest] = float32(slope / batch); o.core {
-				offset -= offsetRate * rate * slope
+			slope := 1/(1+math.Exp(-by*logOdds-plus)) - truth
+			if y.GradRow(0)[lowest] = float32(by * slope / batch); o.core {
+				offset, steepness = offset-offsetRate*rate*slope, steepness-offsetRate*rate*slope*logOdds/8
 			}
 		}
 		t.Backward()

@@ -24,7 +24,7 @@ import (
 )
 
 // Version changes whenever the same input and model may give another result.
-const Version = 2
+const Version = 3
 
 // Limits on a family.
 const (

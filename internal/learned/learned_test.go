@@ -141,6 +141,14 @@ func TestFragmentsCopiesAndOverhangs(t *testing.T) {
 	}
 }
 
+func TestAShortExactStartIsKeptBeforeAnInsertion(t *testing.T) {
+	for _, s := range []string{ubiquitin, sumo, lysozyme, cytochrome} {
+		if r := aligned(t, s, s[:7]+"STD"+s[7:]); r.Rows[0][:5] != s[:5] || r.Width() != len(s)+3 {
+			t.Errorf("got\n%s\n%s", r.Rows[0], r.Rows[1])
+		}
+	}
+}
+
 func TestUnrelatedMembersAreOutliers(t *testing.T) {
 	for _, n := range []int{3, 80} {
 		_, sequences := evolve(rand.New(rand.NewPCG(3, 3)), ubiquitin, n)

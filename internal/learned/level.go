@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"credence/internal/model/crf"
 	"credence/internal/model/seqpair"
 	"credence/internal/parallel"
 )
@@ -59,6 +60,13 @@ func (l *level) run(ctx context.Context, f *family, workers []*worker) {
 	f.advance(l.cost())
 }
 
+// reading says how to encode a part, whose structure may be nil. Close relatives low
+// in the tree, which are most of a large family's work, are aligned as well by a quick one.
+func (l *level) reading(structure *crf.Structure) seqpair.Reading {
+	const farthest = 0.65 // in the guide tree
+	return seqpair.Reading{Structure: structure, Quick: !l.top && l.node.height < farthest && l.Traces == nil}
+}
+
 // eachPair calls f for each two parts, a < b.
 func (l *level) eachPair(ctx context.Context, f func(w *worker, a, b int)) {
 	n := len(l.parts)
@@ -81,7 +89,7 @@ func (l *level) compare(ctx context.Context) {
 		}
 		p := l.parts[a]
 		profile, kept := seqpair.ProfileOf(p.sampleRows(nil, profileRows, nil, len(p.columns)))
-		encodings[a], columns[a] = l.workers[w].Encode(profile, l.structure(p), encodings[a]), kept
+		encodings[a], columns[a] = l.workers[w].Encode(profile, l.reading(l.structure(p)), encodings[a]), kept
 		l.letters[a], l.pairs[a] = make([]byte, len(p.columns)), make([]pair, n)
 		for k, c := range columns[a] {
 			l.letters[a][c] = profile.Sequence[k]

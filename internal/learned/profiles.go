@@ -60,7 +60,7 @@ func spread(s seqpair.Sparse, rows, columns []int, n int) seqpair.Sparse {
 // worthProfiles reports whether to compare two groups as profiles before they are
 // merged. That adds little to a few sequences, and costs too much low in a large tree.
 func (l *level) worthProfiles(g, h group) bool {
-	const leastLeaves, leavesPerPart = 8, 4
+	const leastLeaves, leavesPerPart = 8, 10
 	leaves := 0
 	for _, a := range slices.Concat(g.parts, h.parts) {
 		if a < len(l.parts) {
@@ -82,7 +82,7 @@ func (l *level) addProfiles(g, h group) {
 			rows = l.parts[a].sampleRows(rows, max(profileRows/len(side.parts), 1), l.places[a], side.width)
 		}
 		profile, kept := seqpair.ProfileOf(rows)
-		w.encodings[k], columns[k] = w.Encode(profile, nil, w.encodings[k]), kept
+		w.encodings[k], columns[k] = w.Encode(profile, l.reading(nil), w.encodings[k]), kept
 	}
 	p := spread(l.posteriors(w, w.encodings[0], w.encodings[1]).Sparse, columns[0], columns[1], g.width)
 	for _, b := range h.parts {

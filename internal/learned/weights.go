@@ -32,7 +32,7 @@ func Uncalibrated(pair *seqpair.Model) *Model {
 const magic = "credence aligner weights\n"
 
 // FormatVersion changes with the file's layout and with the meaning of any input.
-const FormatVersion = 1
+const FormatVersion = 2
 
 //go:embed builtin.weights
 var builtinWeights []byte
@@ -99,5 +99,6 @@ func Parse(file []byte) (*Model, error) {
 			}
 		}
 	}
+	m.Pair.Freeze()
 	return m, nil
 }

@@ -47,8 +47,13 @@ const (
 
 // Read returns a profile as the networks see it, and each residue's context vector.
 func (e *Encoder) Read(t *neural.Tape, p *homology.Profile) (inputs, context neural.Tensor) {
+	return e.Skim(t, p, len(e.sequence))
+}
+
+// Skim is like [Encoder.Read], but stops after so many blocks.
+func (e *Encoder) Skim(t *neural.Tape, p *homology.Profile, blocks int) (inputs, context neural.Tensor) {
 	inputs = profileInputs(t.Arena, p)
-	return inputs, residualBlocks(t, t.Apply(e.embed, inputs), e.sequence)
+	return inputs, residualBlocks(t, t.Apply(e.embed, inputs), e.sequence[:min(blocks, len(e.sequence))])
 }
 
 // ReadStructure returns new context vectors, which know the protein's structure too.

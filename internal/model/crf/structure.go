@@ -87,6 +87,17 @@ func (s *Structure) Slice(from, to int) *Structure {
 	return &Structure{Trace: s.Trace[from:to], features: s.features[from:to]}
 }
 
+// Select returns the given residues. One that is −1 has no coordinates.
+func (s *Structure) Select(residues []int) *Structure {
+	part := &Structure{Trace: make([]r3.Vec, len(residues)), features: make([][structureRows]float32, len(residues))}
+	for k, i := range residues {
+		if part.Trace[k] = s.at(i); i >= 0 {
+			part.features[k] = s.features[i]
+		}
+	}
+	return part
+}
+
 // Join returns s followed by an unrelated structure, which is moved well out of its way.
 func (s *Structure) Join(next *Structure) *Structure {
 	joined := &Structure{Trace: slices.Clone(s.Trace), features: slices.Concat(s.features, next.features)}

@@ -2,6 +2,7 @@ package neural
 
 import (
 	"math"
+	"slices"
 
 	"credence/internal/model/kernel"
 )
@@ -44,6 +45,9 @@ func (o *Adam) Step(params, grad []float32, number int, rate float64) {
 	size := float32(rate * math.Sqrt(1-math.Pow(beta2, float64(number))) / (1 - math.Pow(beta1, float64(number))))
 	for _, b := range o.layout.Blocks {
 		weights, mean, square := b.In(params), b.In(o.Mean), b.In(o.Square)
+		if !slices.ContainsFunc(mean, func(m float32) bool { return m != 0 }) {
+			continue // the loss has not reached this block, so it must not decay
+		}
 		if b.Hidden {
 			kernel.Scale(weights, float32(1-rate*o.Decay))
 		}

@@ -7,7 +7,6 @@ import (
 
 	"credence/internal/align"
 	"credence/internal/buffer"
-	"credence/internal/model/crf"
 	"credence/internal/model/homology"
 	"credence/internal/model/neural"
 )
@@ -111,16 +110,16 @@ func NewComparer(m *Model) *Comparer { return &Comparer{model: m} }
 // Model returns the comparer's model.
 func (c *Comparer) Model() *Model { return c.model }
 
-// Encode encodes a profile, which is not empty. structure is nil, or has a residue
-// for each column. The result takes over the memory of old, which may be nil.
-func (c *Comparer) Encode(p *homology.Profile, structure *crf.Structure, old *Encoding) *Encoding {
+// Encode encodes a profile, which is not empty. The result takes over the memory of old, which may be nil.
+func (c *Comparer) Encode(p *homology.Profile, how Reading, old *Encoding) *Encoding {
 	c.arena.Reset()
-	x, _ := c.model.encode(&neural.Tape{Arena: &c.arena, Params: c.model.Params}, p, structure, false)
+	e, _ := c.model.encode(&neural.Tape{Arena: &c.arena, Params: c.model.Params, Fixed: c.model.fixed}, p, how)
 	if old == nil {
 		old = new(Encoding)
 	}
-	x.Value = append(old.rows.Value[:0], x.Value...)
-	old.rows, old.residues = x, residuesOf(old.residues[:0], x)
+	e.rows.Value = append(old.rows.Value[:0], e.rows.Value...)
+	e.frequencies.Value = append(old.frequencies.Value[:0], e.frequencies.Value...)
+	*old = e
 	return old
 }
 
@@ -135,7 +134,10 @@ const (
 // Sums are scaled by rows, in float32. That loses an alignment which starts after a
 // rival has gained 140 nats, as happens between close repeats. The pair is then
 // redone in float64, and past 1,300 nats with flatter scores.
-func (c *Comparer) Compare(a, b *Encoding) Posteriors { return c.compare(a, b, 1) }
+func (c *Comparer) Compare(a, b *Encoding) Posteriors { return c.compare(a, b, usualSharpness) }
+
+// usualSharpness flattens the scores a little, which leaves consistency more alternatives to choose from.
+const usualSharpness = 0.85
 
 // compare first multiplies the scores by sharpness.
 func (c *Comparer) compare(a, b *Encoding, sharpness float32) Posteriors {
@@ -188,7 +190,7 @@ func (s *summer[F]) forward(l *lattice, i int, row func(int, *step[F])) {
 // backward returns the posteriors, and whether both directions saw the same alignments.
 func (s *summer[F]) backward(l *lattice, work func(int) []F, row func(int, *step[F])) (Posteriors, bool) {
 	n, z, exponent := len(l.rows), s.z, s.exponent
-	p := Posteriors{Sparse{Starts: make([]int32, n+1)}, math.Log(z/float64(n*len(l.columns))) + float64(exponent)*math.Ln2}
+	p := Posteriors{Sparse: Sparse{Starts: make([]int32, n+1)}, Homology: math.Log(z/float64(n*len(l.columns))) + float64(exponent)*math.Ln2}
 	s.begin(l, backwards, s.span)
 	s.entries = s.entries[:0]
 	var started float64 // the probability of the starts that Forward could see too

@@ -26,10 +26,10 @@ func (f *field) scoreRow(first, i int, sharpness float32) {
 		f.plainScoreRow(first, i, sharpness, f.units)
 		return
 	}
-	m, cells := f.model, diagonal(f.similarities, i, planes)
+	cells := diagonal(f.similarities, i, planes)
 	o := scoreOperands{
 		cells: &cells.Data[cells.At], terms: &f.b.Row(unitRow)[0], row: &f.row(first + i)[0],
-		hidden: &m.Params[m.hidden.At], output: &m.Params[m.output.At],
+		hidden: &f.params[hiddenWeights.At], output: &f.params[outputWeights.At],
 		step: 4 * cells.Row, planeStride: 4 * cells.Tap, termStride: 4 * f.b.Stride, size: 4 * f.width, sharpness: sharpness,
 	}
 	for k := range o.own {

@@ -10,9 +10,13 @@ import (
 // cell's two similarities. Swapping the two sides transposes the result.
 type field struct {
 	lattice
-	arena neural.Arena
-	model *Model
-	a, b  neural.Tensor // the encodings of the rows and of the columns
+	arena     neural.Arena
+	model     *Model
+	sides     [2]*Encoding
+	closeness float32
+	// The sums of the terms at that closeness: the encodings of the rows and of the columns, and the field's weights.
+	a, b         neural.Tensor
+	params, grad [fieldSize]float32
 	// similarities has the planes of a block of rows, and of border more on each side.
 	similarities neural.Tensor
 	units        neural.Tensor // of every row when learning, and else of one
@@ -40,9 +44,12 @@ func plane(x neural.Tensor, p, i, each int) kernel.View {
 
 // begin starts a pair whose rows are taken in blocks of the given size, a multiple of the tile.
 func (f *field) begin(m *Model, a, b *Encoding, block int) {
-	f.model, f.a, f.b = m, a.rows, b.rows
 	f.arena.Reset()
-	f.resize(a.residues, b.residues)
+	f.model, f.sides, f.closeness = m, [2]*Encoding{a, b}, closeness(&f.arena, a.frequencies, b.frequencies)
+	f.a, f.b = a.at(&f.arena, f.closeness), b.at(&f.arena, f.closeness)
+	copy(f.params[:], m.field.In(m.Params))
+	kernel.Axpy(f.params[:], f.closeness, m.field.In(m.Params)[fieldSize:])
+	f.resize(residuesOf(f.rows[:0], &f.arena, f.a), residuesOf(f.columns[:0], &f.arena, f.b))
 	f.similarities = f.arena.Constant((block+2*border)*planes, b.Len())
 	f.compare(0, -border, 2*border)
 }
@@ -89,18 +96,18 @@ func (f *field) loadAll(m *Model, a, b *Encoding) {
 
 // plainScoreRow fills in the weights of row i of the block that starts at first.
 func (f *field) plainScoreRow(first, i int, sharpness float32, hidden neural.Tensor) {
-	m, row, own := f.model, f.row(first+i), f.a.Value[neural.Margin+first+i:]
+	row, own := f.row(first+i), f.a.Value[neural.Margin+first+i:]
 	for k := range units {
 		kernel.Shift(hidden.Row(k), f.b.Row(unitRow+k), own[(unitRow+k)*f.a.Stride], neural.NoFloor)
 	}
 	for k := range runs {
 		kernel.Shift(f.run(first+i, k), f.b.Row(scoreRow+k), own[(scoreRow+k)*f.a.Stride], neural.NoFloor)
 	}
-	weights := m.hidden.View(m.Params)
+	weights := hiddenWeights.View(f.params[:])
 	weights.Tap = windowSlots
 	kernel.MulAdd(hidden.Values(), weights, diagonal(f.similarities, i, planes), kernel.Shape{M: units, N: f.width, K: window, Taps: planes})
 	kernel.Shift(hidden.Value, hidden.Value, 0, 0)
-	kernel.MulAdd(kernel.View{Data: row, Row: f.width}, m.output.View(m.Params), hidden.Values(), kernel.Shape{M: runs, N: f.width, K: units, Taps: 1})
+	kernel.MulAdd(kernel.View{Data: row, Row: f.width}, outputWeights.View(f.params[:]), hidden.Values(), kernel.Shape{M: runs, N: f.width, K: units, Taps: 1})
 	for p := range planes {
 		kernel.Axpy(row[:f.width], 1, rowsOf(f.similarities, i, planes).Row(p))
 	}
@@ -116,17 +123,19 @@ func (f *field) plainScoreRow(first, i int, sharpness float32, hidden neural.Ten
 func (f *field) backpropagate(slopes *lattice, grad []float32) {
 	m, n := f.model, kernel.Round(f.a.Len, kernel.Tile)
 	work := f.arena.Constant(units, f.b.Len)
+	f.a, f.b = f.arena.WithGrad(f.a), f.arena.WithGrad(f.b)
+	clear(f.grad[:])
 	for i := range f.a.Len {
-		f.backpropagateRow(i, slopes, work, grad)
+		f.backpropagateRow(i, slopes, work)
 	}
 	// A product has at least a tile of rows, so the planes are padded with zeros.
 	var mirrored [kernel.Tile][units][window]float32
 	flat := make([]float32, 0, kernel.Tile*units*window)
-	for k, w := range m.hidden.In(m.Params) {
+	for k, w := range hiddenWeights.In(f.params[:]) {
 		if slot := k % windowSlots; slot < window {
 			mirrored[k/windowSlots%planes][k/(planes*windowSlots)][window-1-slot] = w
 		} else {
-			grad[m.hidden.At+k] = 0
+			f.grad[k] = 0
 		}
 	}
 	for k := range cap(flat) {
@@ -149,16 +158,21 @@ func (f *field) backpropagate(slopes *lattice, grad []float32) {
 	}
 	backpropagateResidues(f.a, f.rows, slopes.rows)
 	backpropagateResidues(f.b, f.columns, slopes.columns)
+	for k, by := range [terms]float32{1, f.closeness} {
+		kernel.Axpy(m.field.In(grad)[k*fieldSize:][:fieldSize], by, f.grad[:])
+		kernel.Axpy(f.sides[0].term(k).Grad, by, f.a.Grad)
+		kernel.Axpy(f.sides[1].term(k).Grad, by, f.b.Grad)
+	}
 }
 
-func (f *field) backpropagateRow(i int, slopes *lattice, work neural.Tensor, grad []float32) {
-	m, hidden, scores := f.model, rowsOf(f.units, i, units), kernel.View{Data: slopes.row(i), Row: f.width}
-	kernel.DotsAdd(m.output.View(grad), scores, hidden.Values(), runs, units, f.width)
-	kernel.Mul(work.Values(), kernel.View{Data: m.output.In(m.Params), Row: 1, Col: units}, scores, kernel.Shape{M: units, N: f.width, K: workRun, Taps: 1})
+func (f *field) backpropagateRow(i int, slopes *lattice, work neural.Tensor) {
+	hidden, scores := rowsOf(f.units, i, units), kernel.View{Data: slopes.row(i), Row: f.width}
+	kernel.DotsAdd(outputWeights.View(f.grad[:]), scores, hidden.Values(), runs, units, f.width)
+	kernel.Mul(work.Values(), kernel.View{Data: outputWeights.In(f.params[:]), Row: 1, Col: units}, scores, kernel.Shape{M: units, N: f.width, K: workRun, Taps: 1})
 	kernel.Gate(work.Value, hidden.Value)
 	copy(hidden.Value, work.Value)
 
-	weights, cells := m.hidden.View(grad), diagonal(f.similarities, i, planes)
+	weights, cells := hiddenWeights.View(f.grad[:]), diagonal(f.similarities, i, planes)
 	for range planes {
 		kernel.DotsAdd(weights, work.Values(), cells, units, windowSlots, f.width)
 		weights.At, cells.At = weights.At+windowSlots, cells.At+cells.Tap

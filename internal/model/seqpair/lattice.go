@@ -58,6 +58,16 @@ func (l *lattice) row(i int) []float32 { return l.weights[i*runs*l.width:][:runs
 
 func (l *lattice) run(i, k int) []float32 { return l.weights[(i*runs+k)*l.width:][:l.width] }
 
+// scale multiplies every weight.
+func (l *lattice) scale(by float32) {
+	kernel.Scale(l.weights, by)
+	for _, residues := range [...][]residue{l.rows, l.columns} {
+		for k, r := range residues {
+			residues[k] = residue{by * r.short, by * r.long, [2]float32{by * r.terminal[0], by * r.terminal[1]}}
+		}
+	}
+}
+
 // cell holds the Forward sums of one cell.
 type cell struct{ m, t, x, y, h, g float64 }
 

@@ -1,7 +1,6 @@
 package seqpair
 
 import (
-	"math"
 	"math/rand/v2"
 
 	"credence/internal/buffer"
@@ -17,9 +16,12 @@ const Unlabelled = -1
 
 // Side is one protein of an [Example].
 type Side struct {
-	Profile   *homology.Profile
-	Structure *crf.Structure // nil if it is not known
-	Observed  bool           // the structure is an input, and not only something to predict
+	Profile *homology.Profile
+	// Structure and Family are what the encoder learns to predict, or are both nil. Family
+	// has, for each residue, its column in the profile of all known relatives, or nil.
+	Structure *crf.Structure
+	Family    []*homology.Column
+	Observed  bool // the structure is an input too
 	// Sites has a rising number, or [Unlabelled], for each residue. Residues of one
 	// number are aligned, and a residue whose number the other side lacks is aligned to nothing.
 	Sites []int
@@ -29,17 +31,19 @@ type Side struct {
 type Example struct {
 	Sides      [2]Side
 	Superposed bool // a structure aligner made the reference, not a curator
+	Quick      bool // see [Reading]
 	Group      int  // examples of different groups are unrelated
 }
 
 // Loss has a number for each part of the objective. Each is a mean over a batch.
-type Loss [3]float64
+type Loss [4]float64
 
 // The parts of a [Loss].
 const (
-	AlignmentLoss = iota // see [Learner.Reward]; per labelled residue
+	AlignmentLoss = iota // −log of the posterior of each residue's partner in the reference, with a floor
 	HomologyLoss         // logistic, of telling related from unrelated pairs by [Posteriors.Homology]
 	StructureLoss        // as in threading
+	VariationLoss        // cross-entropy of the residues and gaps in a side's family
 )
 
 // shards is the number of parts of a batch that can run at once. It is fixed, so
@@ -50,11 +54,11 @@ const shards = 4
 type Learner struct {
 	Model   *Model
 	Weights Loss // of each part in the objective
-	// Reward sets the alignment loss, −log E[e^(−Reward × errors)], in which errors
-	// counts the reference's matches that an alignment lacks, and half of those
-	// that it makes with a residue aligned to nothing. A large reward makes this
-	// the likelihood, and a small one the expected number of errors.
-	Reward  float64
+	// Nudge is the step of the difference that gives the alignment loss's gradient: see [worker.learnPair].
+	Nudge float32
+	// Clip bounds the summed slopes of one pair's matches. A pair that is torn between
+	// two whole alignments has a hundred times the usual, and would drown the rest.
+	Clip    float32
 	Dropout float32
 	Workers int
 
@@ -81,15 +85,32 @@ type encoded struct {
 }
 
 // Gradient sets grad to the gradient of the weighted loss, and returns its parts.
-// seed is for dropout. Each example is a decoy for the one before it in its shard.
-func (l *Learner) Gradient(batch []Example, seed uint64, grad []float32) (loss Loss) {
+// seed is for dropout. Some examples are decoys for the ones before them.
+func (l *Learner) Gradient(batch []Example, seed uint64, grad []float32) Loss {
+	return l.sumShards(len(batch), seed, grad, func(w *worker, from, to int, r *rand.Rand) { w.learn(batch[from:to], r) })
+}
+
+// EncoderGradient is [Learner.Gradient] for single proteins, which have only the encoder's two losses.
+func (l *Learner) EncoderGradient(batch []Side, seed uint64, grad []float32) Loss {
+	return l.sumShards(len(batch), seed, grad, func(w *worker, from, to int, r *rand.Rand) {
+		for _, side := range batch[from:to] {
+			t := w.tape(&w.arenas[0], r)
+			_, context := w.Model.encoder.Read(t, side.Profile)
+			w.predict(t, context, side, w.share)
+			t.Backward()
+		}
+	})
+}
+
+// sumShards has learn take each shard of a batch of the given size.
+func (l *Learner) sumShards(size int, seed uint64, grad []float32, learn func(w *worker, from, to int, r *rand.Rand)) (loss Loss) {
 	var losses [shards]Loss
 	parallel.For(shards, l.Workers, func(number, shard int) {
 		w := &l.workers[number]
 		l.grads[shard] = buffer.Resize(l.grads[shard], len(grad))
-		w.Learner, w.grad, w.share, w.loss = l, l.grads[shard], 1/float64(len(batch)), Loss{}
+		w.Learner, w.grad, w.share, w.loss = l, l.grads[shard], 1/float64(size), Loss{}
 		clear(w.grad)
-		w.learn(batch[shard*len(batch)/shards:(shard+1)*len(batch)/shards], rand.New(rand.NewPCG(seed, uint64(shard))))
+		learn(w, shard*size/shards, (shard+1)*size/shards, rand.New(rand.NewPCG(seed, uint64(shard))))
 		losses[shard] = w.loss
 	})
 	clear(grad)
@@ -102,17 +123,20 @@ func (l *Learner) Gradient(batch []Example, seed uint64, grad []float32) (loss L
 	return loss
 }
 
+func (w *worker) tape(arena *neural.Arena, r *rand.Rand) *neural.Tape {
+	arena.Reset()
+	return &neural.Tape{Arena: arena, Params: w.Model.Params, Grad: w.grad, Dropout: w.Dropout, Rand: r}
+}
+
 func (w *worker) learn(examples []Example, r *rand.Rand) {
+	const perDecoy = 3 // examples
 	var before *encoded
 	for k := range examples {
-		arena := &w.arenas[k%2]
-		arena.Reset()
-		e := w.encode(&examples[k], &neural.Tape{Arena: arena, Params: w.Model.Params, Grad: w.grad, Dropout: w.Dropout, Rand: r})
+		e := w.encode(&examples[k], w.tape(&w.arenas[k%2], r))
 		w.learnPair(e)
 		if before != nil {
-			if before.Group != e.Group {
-				w.sumPair(&before.sides[0], &e.sides[1], -1, 0)
-				w.field.backpropagate(&w.slopes, w.grad)
+			if k%perDecoy == 1 && before.Group != e.Group && before.Quick == e.Quick {
+				w.learnDecoy(&before.sides[0], &e.sides[1], perDecoy)
 			}
 			before.tape.Backward()
 		}
@@ -126,67 +150,24 @@ func (w *worker) learn(examples []Example, r *rand.Rand) {
 func (w *worker) encode(example *Example, t *neural.Tape) *encoded {
 	e := &encoded{Example: example, tape: t}
 	for k, side := range example.Sides {
-		var observed *crf.Structure
+		how := Reading{Quick: example.Quick, superposed: example.Superposed}
 		if side.Observed {
-			observed = side.Structure
+			how.Structure = side.Structure
 		}
-		x, context := w.Model.encode(t, side.Profile, observed, example.Superposed)
-		if side.Structure != nil {
-			w.loss[StructureLoss] += w.share / 2 * w.Model.encoder.LearnStructure(t, context, side.Structure, w.share/2*w.Weights[StructureLoss])
+		var context neural.Tensor
+		if e.sides[k], context = w.Model.encode(t, side.Profile, how); !how.Quick {
+			w.predict(t, context, side, w.share/2)
 		}
-		e.sides[k] = Encoding{x, residuesOf(nil, x)}
 	}
 	return e
 }
 
-// sumPair returns log Z of a pair, and takes its homology loss: sign is 1 if the
-// pair is related and −1 if not. It sets the slopes to that loss's, plus by times log Z's.
-func (w *worker) sumPair(a, b *Encoding, sign, by float64) (logZ float64) {
-	const steepness = 0.5
-	f, s := &w.field, &w.slopes
-	f.loadAll(w.Model, a, b)
-	s.resize(buffer.Resize(s.rows, a.Len()), buffer.Resize(s.columns, b.Len()))
-	clear(s.weights)
-	clear(s.rows)
-	clear(s.columns)
-	logZ = w.sum.forward(&f.lattice)
-	odds := math.Exp(min(-sign*steepness*(logZ-math.Log(float64(a.Len()*b.Len()))), 100))
-	w.loss[HomologyLoss] += w.share * math.Log1p(odds)
-	w.sum.backward(&f.lattice, s, by-w.share*w.Weights[HomologyLoss]*sign*steepness*odds/(1+odds))
-	return logZ
-}
-
-func (w *worker) learnPair(e *encoded) {
-	a, b := e.Sides[0].Sites, e.Sides[1].Sites
-	inB, inA := Partners(a, b), Partners(b, a)
-	matches := 0
-	for _, j := range inB {
-		matches += min(max(j+1, 0), 1)
+// predict takes the losses of what the encoder predicts for a side, if its truth is known.
+func (w *worker) predict(t *neural.Tape, context neural.Tensor, side Side, share float64) {
+	if side.Structure != nil {
+		w.loss[StructureLoss] += share * w.Model.encoder.LearnStructure(t, context, side.Structure, share*w.Weights[StructureLoss])
+		w.loss[VariationLoss] += share * w.Model.learnVariation(t, context, side.Family, share*w.Weights[VariationLoss])
 	}
-	// Dividing by a little more than the length keeps short alignments from dominating.
-	perResidue := w.share / float64(matches+30)
-	by, f := perResidue*w.Weights[AlignmentLoss], &w.field
-	logZ := w.sumPair(&e.sides[0], &e.sides[1], 1, by)
-
-	reward, penalty := float32(math.Exp(w.Reward)), float32(math.Exp(-w.Reward/2))
-	for i, partner := range inB {
-		row := f.run(i, matchRun)
-		if partner >= 0 {
-			row[partner] *= reward
-		} else if a[i] != Unlabelled {
-			kernel.Scale(row, penalty)
-		}
-	}
-	for j, partner := range inA {
-		if partner < 0 && b[j] != Unlabelled {
-			for i := range inB {
-				f.run(i, matchRun)[j] *= penalty
-			}
-		}
-	}
-	w.loss[AlignmentLoss] += perResidue * (logZ - w.sum.forward(&f.lattice) + w.Reward*float64(matches))
-	w.sum.backward(&f.lattice, &w.slopes, -by)
-	f.backpropagate(&w.slopes, w.grad)
 }
 
 // Partners returns, for each residue of one side, the residue of the other at its site, or −1.

@@ -8,11 +8,10 @@
 package seqpair
 
 import (
-	"math"
 	"math/rand/v2"
 
 	"credence/internal/model/crf"
-	"credence/internal/model/homology"
+	"credence/internal/model/kernel"
 	"credence/internal/model/neural"
 	"credence/internal/protein"
 )
@@ -25,16 +24,13 @@ const (
 	units       = 8
 )
 
-// An encoding has these rows.
-const (
-	unitRow      = 96              // before it are the vectors whose dot products make the planes
-	scoreRow     = unitRow + units // the residue's terms of a cell's scores
-	residueRow   = scoreRow + runs // the logits and logarithms of its [residue]
-	encodingRows = residueRow + 4
+// Each of the [terms] has these weights of the field.
+var (
+	hiddenWeights = neural.Block{Rows: units, Cols: planes * windowSlots, InitSD: 0.12}
+	outputWeights = neural.Block{At: units * planes * windowSlots, Rows: runs, Cols: units, InitSD: 0.04}
 )
 
-// planeRows bounds each plane's dot product.
-var planeRows = [planes + 1]int{0, 64, unitRow}
+const fieldSize = units * (planes*windowSlots + runs)
 
 // Model is a set of weights. Once trained it never changes, so workers may share it.
 type Model struct {
@@ -42,11 +38,13 @@ type Model struct {
 	Layout neural.Layout
 	Params []float32
 
-	encoder crf.Encoder
-	// These make an encoding from the encoder's vectors, from those that know the
-	// structure, from the profile itself, and from the kind of reference.
-	context, observed, shortcut, superposed neural.Conv
-	hidden, output                          neural.Block // the field
+	encoder   crf.Encoder
+	variation neural.Conv // predicts a family's column, in training
+	// These make an encoding from the encoder's vectors, from those of its first blocks, from
+	// those that know the structure, from the profile itself, and from the kind of reference.
+	context, quick, observed, shortcut, superposed neural.Conv
+	field                                          neural.Block
+	fixed                                          *neural.Fixed
 }
 
 // Empty returns a model whose parameters are all 0. The architecture must pass its Check.
@@ -54,25 +52,38 @@ func Empty(a crf.Architecture) *Model {
 	m, c := &Model{Architecture: a}, int(a.Channels)
 	l := &m.Layout
 	m.encoder = crf.NewEncoder(l, a)
-	m.context = l.Conv(neural.Shape{In: c, Out: encodingRows, Gain: 0.05, Hidden: true})
-	m.observed = l.Conv(neural.Shape{In: c, Out: encodingRows, Gain: 0.02, Hidden: true})
-	m.shortcut = l.Conv(neural.Shape{In: crf.InputRows, Out: encodingRows})
-	m.superposed = l.Conv(neural.Shape{In: 4, Out: encodingRows - unitRow})
-	m.hidden = l.Add(neural.Block{Rows: units, Cols: planes * windowSlots, InitSD: 0.12})
-	m.output = l.Add(neural.Block{Rows: runs, Cols: units, InitSD: 0.04})
+	m.variation = l.Conv(neural.Shape{In: c, Out: variationRows, Gain: 0.1})
+	m.context = l.Conv(neural.Shape{In: c, Out: terms * encodingRows, Gain: 0.05, Hidden: true})
+	m.quick = l.Conv(m.context.Shape)
+	m.observed = l.Conv(neural.Shape{In: c, Out: terms * encodingRows, Gain: 0.02, Hidden: true})
+	m.shortcut = l.Conv(neural.Shape{In: crf.InputRows, Out: terms * encodingRows})
+	m.superposed = l.Conv(neural.Shape{In: kernel.Tile, Out: terms * encodingRows})
+	m.field = l.Add(neural.Block{Rows: terms, Cols: fieldSize})
 	m.Params = make([]float32, l.Size)
 	return m
 }
 
-// New returns a model to train. Its encoder is a copy of the threading model's,
-// and the rest starts as a plain profile aligner with a little noise.
+// New returns a model to train. Its encoder starts as the threading model's,
+// and the rest as a plain profile aligner with a little noise.
 func New(threading *crf.Model, r *rand.Rand) *Model {
 	m := Empty(threading.Architecture)
 	m.Params = m.Layout.Random(r)
-	copy(m.Params[:m.context.Weights.At], threading.Params)
+	copy(m.Params[:m.variation.Weights.At], threading.Params)
 	m.setPlain()
+	for _, b := range [...]neural.Block{hiddenWeights, outputWeights} {
+		weights := b.In(m.field.In(m.Params))
+		for k := range weights {
+			weights[k] = float32(b.InitSD * r.NormFloat64())
+		}
+	}
+	for _, c := range [...]neural.Conv{m.context, m.quick, m.observed} {
+		clear(c.Weights.In(m.Params)[encodingRows*c.In:]) // closeness counts for nothing yet
+	}
 	return m
 }
+
+// Freeze makes the model encode faster, in fixed point. Its parameters must not change afterwards.
+func (m *Model) Freeze() { m.fixed = m.Layout.Fix(m.Params) }
 
 func (m *Model) setPlain() {
 	shortcut, bias := m.shortcut.Weights.In(m.Params), m.shortcut.Bias.In(m.Params)
@@ -87,38 +98,4 @@ func Plain() *Model {
 	m := Empty(crf.Architecture{Channels: 4})
 	m.setPlain()
 	return m
-}
-
-// encode runs the encoder. structure may be nil. superposed asks for alignments
-// like those of a structure aligner, which has more gaps than a curator.
-func (m *Model) encode(t *neural.Tape, p *homology.Profile, structure *crf.Structure, superposed bool) (x, context neural.Tensor) {
-	inputs, context := m.encoder.Read(t, p)
-	x = t.Apply(m.context, context)
-	t.Add(x, m.shortcut, inputs)
-	if structure != nil {
-		t.Add(x, m.observed, m.encoder.ReadStructure(t, context, structure))
-	}
-	if superposed {
-		t.Add(x.Slice(unitRow, encodingRows), m.superposed, t.Constant(m.superposed.In, x.Len))
-	}
-	return x, context
-}
-
-// Encoding is what the model makes of one profile: about 500 bytes a residue. Workers may share one.
-type Encoding struct {
-	rows     neural.Tensor
-	residues []residue
-}
-
-// Len returns the number of residues.
-func (e *Encoding) Len() int { return e.rows.Len }
-
-// residuesOf appends the weights that belong to single residues.
-func residuesOf(all []residue, x neural.Tensor) []residue {
-	exp := func(v float32) float32 { return float32(math.Exp(float64(min(max(v, -10), 10)))) }
-	short, long, start, end := x.Row(residueRow), x.Row(residueRow+1), x.Row(residueRow+2), x.Row(residueRow+3)
-	for i := range x.Len {
-		all = append(all, residue{1 / (1 + exp(-short[i])), 1 / (1 + exp(-long[i])), [2]float32{exp(start[i]), exp(end[i])}})
-	}
-	return all
 }

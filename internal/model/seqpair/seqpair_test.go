@@ -10,6 +10,7 @@ import (
 
 	"credence/internal/model/crf"
 	"credence/internal/model/homology"
+	"credence/internal/model/neural"
 	"credence/internal/protein"
 	"credence/internal/simd"
 )
@@ -105,7 +106,12 @@ func TestPlainSumAgreesWithEnumeration(t *testing.T) {
 }
 
 func smallModel(r *rand.Rand) *Model {
-	return New(crf.NewModel(crf.Architecture{Channels: 16, SequenceBlocks: 2, StructureBlocks: 1}, new(crf.Tables), r), r)
+	a := crf.Architecture{Channels: 16, SequenceBlocks: 2, StructureBlocks: 1}
+	m := New(crf.NewModel(a, new(crf.Tables), r), r)
+	for k := m.context.Weights.At; k < len(m.Params); k++ {
+		m.Params[k] += float32(0.003 * r.NormFloat64()) // so that closeness counts
+	}
+	return m
 }
 
 func randomSequence(r *rand.Rand, n int) string {
@@ -138,11 +144,11 @@ func TestCompareAgreesWithPlainSum(t *testing.T) {
 			pairs = append(pairs, [2]string{a, a[:5] + randomSequence(r, r.IntN(40)) + a[8:]})
 		}
 		for _, pair := range pairs {
-			a, b := c.Encode(homology.FromSequence(pair[0]), nil, nil), c.Encode(homology.FromSequence(pair[1]), nil, nil)
+			a, b := c.Encode(homology.FromSequence(pair[0]), Reading{}, nil), c.Encode(homology.FromSequence(pair[1]), Reading{}, nil)
 			var f field
 			f.loadAll(m, a, b)
 			logZ, want := usesOf(&f.lattice)
-			got, swapped := c.Compare(a, b), c.Compare(b, a)
+			got, swapped := c.compare(a, b, 1), c.compare(b, a, 1)
 			back := swapped.Transposed(a.Len())
 			if score := logZ - math.Log(float64(a.Len()*b.Len())); math.Abs(got.Homology-score) > 0.02 {
 				t.Errorf("%d × %d: the score is %g, want %g", a.Len(), b.Len(), got.Homology, score)
@@ -164,7 +170,7 @@ func TestCompareAgreesWithPlainSum(t *testing.T) {
 func TestRepeatsPastTheRangeOfFloat64(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 3))
 	c, repeat := NewComparer(smallModel(r)), randomSequence(r, 300)
-	p := c.compare(c.Encode(homology.FromSequence(repeat[:250]+repeat), nil, nil), c.Encode(homology.FromSequence(repeat), nil, nil), 6)
+	p := c.compare(c.Encode(homology.FromSequence(repeat[:250]+repeat), Reading{}, nil), c.Encode(homology.FromSequence(repeat), Reading{}, nil), 6)
 	if got := p.At(250+280, 280); got < 0.9 {
 		t.Errorf("the whole copy is matched with probability %g", got)
 	}
@@ -180,13 +186,17 @@ func TestGradientAgreesWithDifferences(t *testing.T) {
 				sites[i] = Unlabelled
 			}
 		}
-		return Side{homology.FromSequence(sequence), crf.NewStructure(sequence, trace), observed, sites}
+		family, columns := homology.FromAlignment(sequence, []string{randomSequence(r, 3) + "-k" + randomSequence(r, n-4)}), make([]*homology.Column, n)
+		for i := range n - 1 {
+			columns[i] = &family.Columns[i]
+		}
+		return Side{homology.FromSequence(sequence), crf.NewStructure(sequence, trace), columns, observed, sites}
 	}
 	var batch []Example
 	for k := range 8 {
-		batch = append(batch, Example{[2]Side{side(10+k, k%2 == 0), side(21-k, false)}, k%3 == 0, k})
+		batch = append(batch, Example{[2]Side{side(10+k, k%2 == 0), side(21-k, false)}, k%3 == 0, k >= 6, k})
 	}
-	l := &Learner{Model: smallModel(r), Weights: Loss{1, 0.3, 0.2}, Reward: 2, Workers: 1}
+	l := &Learner{Model: smallModel(r), Weights: Loss{1, 0.3, 0.2, 0.4}, Nudge: 2e-4, Clip: math.MaxFloat32, Workers: 1}
 	params := l.Model.Params
 	grad, other := make([]float32, len(params)), make([]float32, len(params))
 	l.Gradient(batch, 0, grad)
@@ -220,6 +230,30 @@ func TestGradientAgreesWithDifferences(t *testing.T) {
 	}
 }
 
+func TestPlainLogZAgreesWithThePlainRecursion(t *testing.T) {
+	const open, extend = 0.02, 0.6
+	r := rand.New(rand.NewPCG(6, 6))
+	long := randomSequence(r, 300)
+	for _, pair := range [][2]string{{"W", "W"}, {"ACD", long}, {long[:50], long[20:33] + long[36:90]}, {long, long[:100] + long[130:]}} {
+		a, b := protein.Encode(pair[0]), protein.Encode(pair[1])
+		var z float64
+		totals, downs := make([]float64, len(b)+1), make([]float64, len(b))
+		for _, x := range a {
+			above, along := slices.Clone(totals), 0.0
+			for j, y := range b {
+				match := float64(plainOdds[int(x)*protein.Size+int(y)]) * (1 + above[j])
+				z, totals[j+1] = z+match, match+along+downs[j]
+				along, downs[j] = extend*along+open*match, extend*downs[j]+open*(match+along)
+			}
+		}
+		var arena neural.Arena
+		got := plainLogZ(&arena, frequencies(&arena, homology.FromSequence(pair[0])), frequencies(&arena, homology.FromSequence(pair[1])))
+		if math.Abs(got-math.Log(z)) > 1e-3 {
+			t.Errorf("%d × %d: got %g, want %g", len(a), len(b), got, math.Log(z))
+		}
+	}
+}
+
 func TestProfileOfLeavesOutInsertionsButNotOverhangs(t *testing.T) {
 	p, columns := ProfileOf([]string{"MKAC-D-", "--ACWD-", "--AC-E-", "--GC-D-", "--AC-D-"})
 	if p.Sequence != "MKACD" || !slices.Equal(columns, []int{0, 1, 2, 3, 5}) || p.Columns[3].Insertion == 0 {
@@ -230,10 +264,10 @@ func TestProfileOfLeavesOutInsertionsButNotOverhangs(t *testing.T) {
 func BenchmarkCompare(b *testing.B) {
 	r := rand.New(rand.NewPCG(5, 5))
 	c, sequence := NewComparer(New(crf.Builtin(), r)), randomSequence(r, 250)
-	x := c.Encode(homology.FromSequence(sequence), nil, nil)
+	x := c.Encode(homology.FromSequence(sequence), Reading{}, nil)
 	b.Run("encode", func(b *testing.B) {
 		for b.Loop() {
-			c.Encode(homology.FromSequence(sequence), nil, x)
+			c.Encode(homology.FromSequence(sequence), Reading{}, x)
 		}
 	})
 	b.Run("compare", func(b *testing.B) {
