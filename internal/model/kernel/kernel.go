@@ -6,7 +6,7 @@ package kernel
 
 import "math"
 
-//go:generate go run generate.go -out kernel_amd64.s -stubs stubs_amd64.go -pkg kernel
+//go:generate go run generate.go generate_products.go generate_sweeps.go -out kernel_amd64.s -stubs stubs_amd64.go -pkg kernel
 
 // Callers pad their matrices, so that no routine has a ragged edge to handle.
 const (

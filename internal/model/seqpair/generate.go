@@ -37,12 +37,6 @@ func main() {
 	Generate()
 }
 
-func load(from Op) reg.GPVirtual {
-	r := GP64()
-	MOVQ(from, r)
-	return r
-}
-
 func (s set) load(from Op) reg.VecVirtual {
 	v := s.new()
 	VMOVUPS(from, v)
@@ -83,8 +77,8 @@ func (s set) score() {
 	table := constants("exp"+s.name, -30/ln2, 20/ln2, 1/ln2, 0, 1, ln2, ln2*ln2/2, ln2*ln2*ln2/6, ln2*ln2*ln2*ln2/24)
 	asm.Begin("score"+s.name, "func(o **float32)")
 	o := Mem{Base: asm.Param("o")}
-	hidden, output := Mem{Base: load(o.Offset(hiddenField))}, Mem{Base: load(o.Offset(outputField))}
-	step, plane, termStride, size := load(o.Offset(stepField)), load(o.Offset(planeField)), load(o.Offset(termStrideField)), load(o.Offset(sizeField))
+	hidden, output := Mem{Base: asm.Integer(o.Offset(hiddenField))}, Mem{Base: asm.Integer(o.Offset(outputField))}
+	step, plane, termStride, size := asm.Integer(o.Offset(stepField)), asm.Integer(o.Offset(planeField)), asm.Integer(o.Offset(termStrideField)), asm.Integer(o.Offset(sizeField))
 	factor := s.broadcast(o.Offset(ownField + 4*(units+scores)))
 	VMULPS(s.broadcast(table.Offset(8)), factor, factor)
 	at := GP64()
@@ -92,7 +86,7 @@ func (s set) score() {
 
 	body := func(vectors int) {
 		from := func(field int) reg.GPVirtual {
-			r := load(o.Offset(field))
+			r := asm.Integer(o.Offset(field))
 			ADDQ(at, r)
 			return r
 		}
@@ -223,7 +217,7 @@ func (s set) sweep(name string, backward bool) {
 	MOVL(mode, modes.Offset(4))
 	VLDMXCSR(modes.Offset(4))
 
-	step := Mem{Base: load(o.Offset(stepField))}
+	step := Mem{Base: asm.Integer(o.Offset(stepField))}
 	start, shrink, short, long, root := s.hold(step), s.hold(step.Offset(4)), s.hold(step.Offset(8)), s.hold(step.Offset(12)), s.hold(step.Offset(16))
 	joint, least := s.hold(fixed), s.hold(fixed.Offset(4))
 	var lanes []reg.VecVirtual
@@ -233,7 +227,7 @@ func (s set) sweep(name string, backward bool) {
 	zeros := asm.Zeros32(s.new, 4)
 	sum, ends, carries := zeros[0], zeros[1], zeros[2:]
 	at, size := GP64(), o.Offset(sizeField)
-	array := func(field int) Mem { return Mem{Base: load(o.Offset(field)), Index: at, Scale: 1} }
+	array := func(field int) Mem { return Mem{Base: asm.Integer(o.Offset(field)), Index: at, Scale: 1} }
 	var runs [4]Mem
 	for k := range runs {
 		runs[k] = array(rowField)
@@ -243,7 +237,7 @@ func (s set) sweep(name string, backward bool) {
 	}
 	weight, leave, enter, work := runs[0], runs[1], runs[2], runs[3]
 	match, gap, down, across := array(matchField), array(gapField), array(downField), array(longField)
-	table := Mem{Base: load(o.Offset(tableField))}
+	table := Mem{Base: asm.Integer(o.Offset(tableField))}
 	if XORQ(at, at); backward {
 		enter, leave = leave, enter
 		MOVQ(size, at)
@@ -302,7 +296,7 @@ func (s set) sweep(name string, backward bool) {
 		CMPQ(at, size)
 		JL(LabelRef("next"))
 	}
-	step = Mem{Base: load(o.Offset(stepField))}
+	step = Mem{Base: asm.Integer(o.Offset(stepField))}
 	s.total(sum, step.Offset(20))
 	s.total(ends, step.Offset(24))
 	VLDMXCSR(modes)
@@ -312,7 +306,7 @@ func (s set) sweep(name string, backward bool) {
 // mark stores a bit for each lane of v: whether it is at least least.
 func (s set) mark(v reg.VecVirtual, least Op, at reg.Register, marks Mem) {
 	const greaterOrEqual = 13
-	place := load(at)
+	place := asm.Integer(at)
 	SHRQ(Imm(5), place)
 	ADDQ(marks, place)
 	if s.lanes == 16 {

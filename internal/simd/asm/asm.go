@@ -24,6 +24,13 @@ func End() {
 // Param loads a parameter that is an integer or a pointer.
 func Param(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
 
+// Integer loads an integer or a pointer, or copies one.
+func Integer(from operand.Op) reg.GPVirtual {
+	r := build.GP64()
+	build.MOVQ(from, r)
+	return r
+}
+
 // Base loads the address of the first element of a slice parameter.
 func Base(name string) reg.Register { return build.Load(build.Param(name).Base(), build.GP64()) }
 
