@@ -2,7 +2,6 @@ package query
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,6 +11,7 @@ import (
 
 	"credence/internal/english"
 	"credence/query/tabular"
+	"credence/schema"
 )
 
 // Args holds parameters' values as a user would type them. For a parameter
@@ -70,8 +70,7 @@ func (q *Question) Bind(args Args) (*Call, error) {
 func (c *Call) includeBaseline() (err error) {
 	methods, baseline := c.given["method"], c.given["baseline"]
 	if p, _ := c.Question.Param("method"); p.Type == List && methods != nil && len(baseline) == 1 && !slices.Contains(methods, baseline[0]) {
-		list, _ := json.Marshal(slices.Concat(baseline, methods)) // strings always can be
-		c.values["method"], err = p.parse(string(list))
+		c.values["method"], err = p.parse(schema.JSONArray(slices.Concat(baseline, methods)))
 	}
 	return err
 }

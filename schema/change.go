@@ -3,7 +3,6 @@ package schema
 import (
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -15,7 +14,7 @@ type Dependents struct {
 
 // OfProtein picks what depends on the sequence or structure of any of the proteins.
 func OfProtein(ids ...int64) Dependents {
-	return Dependents{`id IN (SELECT result_id FROM dependency WHERE protein_id IN (SELECT value FROM json_each(?)))`, []any{jsonArray(ids)}}
+	return Dependents{`id IN (SELECT result_id FROM dependency WHERE protein_id IN (SELECT value FROM json_each(?)))`, []any{JSONArray(ids)}}
 }
 
 // OfProfile picks what depends on a protein's profile.
@@ -37,15 +36,7 @@ func OfPair(listID, targetID, templateID int64) Dependents {
 
 // OfResults picks results by their ids.
 func OfResults(ids ...int64) Dependents {
-	return Dependents{`id IN (SELECT value FROM json_each(?))`, []any{jsonArray(ids)}}
-}
-
-func jsonArray(ids []int64) string {
-	list := make([]string, len(ids))
-	for k, id := range ids {
-		list[k] = strconv.FormatInt(id, 10)
-	}
-	return "[" + strings.Join(list, ",") + "]"
+	return Dependents{`id IN (SELECT value FROM json_each(?))`, []any{JSONArray(ids)}}
 }
 
 // OfMethod picks the results that hold a method, in one collection or, for 0, in all.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -53,24 +52,19 @@ func (db *DB) PathMarks(path string) ([]FileMark, error) {
 	return marks, nil
 }
 
-func markList(marks []FileMark) string {
-	text, _ := json.Marshal(marks) // numbers always can be
-	return string(text)
-}
-
 // AddIngested records the marks of files that were ingested.
 func (tx *Tx) AddIngested(marks []FileMark) error {
-	return tx.Exec(`INSERT OR IGNORE INTO ingested_file SELECT value FROM json_each(?) WHERE value NOT NULL ORDER BY 1`, markList(marks))
+	return tx.Exec(`INSERT OR IGNORE INTO ingested_file SELECT value FROM json_each(?) WHERE value NOT NULL ORDER BY 1`, JSONArray(marks))
 }
 
 // ForgetIngested deletes marks.
 func (tx *Tx) ForgetIngested(marks []FileMark) error {
-	return tx.Exec(`DELETE FROM ingested_file WHERE mark IN (SELECT value FROM json_each(?))`, markList(marks))
+	return tx.Exec(`DELETE FROM ingested_file WHERE mark IN (SELECT value FROM json_each(?))`, JSONArray(marks))
 }
 
 // WasIngested reports whether any of the marks is recorded.
 func WasIngested(ctx context.Context, q Querier, marks []FileMark) (bool, error) {
-	return Value[bool](ctx, q, `SELECT EXISTS (SELECT 1 FROM ingested_file WHERE mark IN (SELECT value FROM json_each(?)))`, markList(marks))
+	return Value[bool](ctx, q, `SELECT EXISTS (SELECT 1 FROM ingested_file WHERE mark IN (SELECT value FROM json_each(?)))`, JSONArray(marks))
 }
 
 // IngestedMarks returns all the marks that are recorded.

@@ -149,7 +149,7 @@ func (m *Merger) CopyTemplates(tx *Tx, resultIDs []int64) error {
 	}
 	for _, theirs := range collections {
 		needed, err := listProteins(tx.ctx, m.other, `collection_id = ? AND id IN (
-			SELECT protein_id FROM dependency WHERE result_id IN (SELECT value FROM json_each(?)))`, theirs.ID, jsonArray(resultIDs))
+			SELECT protein_id FROM dependency WHERE result_id IN (SELECT value FROM json_each(?)))`, theirs.ID, JSONArray(resultIDs))
 		if err != nil {
 			return err
 		}

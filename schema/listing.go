@@ -28,7 +28,7 @@ func ListProteins(ctx context.Context, q Querier, collectionID int64) ([]Protein
 
 // DescribeProteins returns the proteins with these ids, by their ids.
 func DescribeProteins(ctx context.Context, q Querier, ids []int64) (map[int64]ProteinInfo, error) {
-	proteins, err := listProteins(ctx, q, "id IN (SELECT value FROM json_each(?))", jsonArray(ids))
+	proteins, err := listProteins(ctx, q, "id IN (SELECT value FROM json_each(?))", JSONArray(ids))
 	return infosByID(proteins), err
 }
 

@@ -22,7 +22,7 @@ func (tx *Tx) PutOrigin(proteinID int64, chain protein.Chain) error {
 	}
 	_, err := tx.Insert(`
 		INSERT INTO structure_origin (protein_id, file, hetero) VALUES (?1, ?2, ?3)
-		ON CONFLICT DO UPDATE SET file = ?2, hetero = ?3 WHERE (file, hetero) <> (?2, ?3)`, proteinID, chain.File, jsonArray(hetero))
+		ON CONFLICT DO UPDATE SET file = ?2, hetero = ?3 WHERE (file, hetero) <> (?2, ?3)`, proteinID, chain.File, JSONArray(hetero))
 	return err
 }
 

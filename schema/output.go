@@ -173,7 +173,7 @@ func (w *OutputWriter) insertAlignment(a *Alignment, s grade.Summary, reference 
 		w.ID, a.A.ID, a.B.ID, s.Matches, s.Identical,
 		sql.NullInt64{Int64: s.Correct, Valid: s.Graded}, sql.NullInt64{Int64: s.Wanted, Valid: s.Graded})
 	if err == nil {
-		w.tx.Batch("pair_blocks", "alignment_id, blocks, agreed").Add(id, jsonArray(a.blocks()), OrNull(a.agreed(reference)))
+		w.tx.Batch("pair_blocks", "alignment_id, blocks, agreed").Add(id, JSONArray(a.blocks()), OrNull(a.agreed(reference)))
 	}
 	return id, err
 }

@@ -110,12 +110,7 @@ func catalogueOf(members []schema.ProteinInfo) catalogue {
 		}
 		seen[p.HashWithProfiles()] = true
 	}
-	return catalogue{jsonArray(ids), jsonArray(names), jsonArray(copySlots)}
-}
-
-func jsonArray[T int | int64 | string](values []T) string {
-	text, _ := json.Marshal(values) // numbers and text always can be
-	return string(text)
+	return catalogue{schema.JSONArray(ids), schema.JSONArray(names), schema.JSONArray(copySlots)}
 }
 
 // listTemplates reads the catalogue, and checks it against the batches.

@@ -50,7 +50,7 @@ const pairsSQL = `
 func (h *holdings) examples(ctx context.Context, db *schema.DB) (all []*example, err error) {
 	wanted := append(slices.Clone(h.Pair), "", "")
 	pairs, err := schema.Select(ctx, db, func(p *pair) schema.Fields { return schema.Fields{&p.family, &p.a, &p.b} },
-		pairsSQL, jsonArray(h.Families), wanted[0], wanted[1], h.Unconverged)
+		pairsSQL, schema.JSONArray(h.Families), wanted[0], wanted[1], h.Unconverged)
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +136,7 @@ func (h *holdings) familyExample(ctx context.Context, db *schema.DB) (*example, 
 		  ON m.method = o.method AND m.family = c.name
 		WHERE (o.converged OR ?2) AND f.members * f.mean_length <= 50000 AND `+chosen+`
 		ORDER BY max(f.members * f.mean_length, 800), f.members < 4, o.method <> 'learned', abs(m.confidence - 0.8), c.name, o.method
-		LIMIT 1`, jsonArray(h.Families), h.Unconverged)
+		LIMIT 1`, schema.JSONArray(h.Families), h.Unconverged)
 	if err != nil || found == nil {
 		return nil, err
 	}

@@ -43,7 +43,7 @@ func (h *holdings) alignedFamilies(ctx context.Context, db *schema.DB) ([]aligne
 		            FROM output o JOIN collection c ON c.id = o.collection_id JOIN msa_members m ON m.method = o.method AND m.family = c.name
 		            WHERE (o.converged OR ?2) AND o.method <> 'reference' AND `+chosen+` GROUP BY o.id)
 		      LEFT JOIN msa_scores USING (method, family))
-		WHERE place = 1 ORDER BY confidence IS NULL, confidence, sp IS NULL, sp, family`, jsonArray(h.Families), h.Unconverged, h.Baseline)
+		WHERE place = 1 ORDER BY confidence IS NULL, confidence, sp IS NULL, sp, family`, schema.JSONArray(h.Families), h.Unconverged, h.Baseline)
 }
 
 func findFamilies(families []alignedFamily) []string {

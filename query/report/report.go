@@ -4,7 +4,6 @@ package report
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -200,14 +199,9 @@ func (o Options) args() query.Args {
 // list spells names as a list parameter: with commas, unless that would read back as other names.
 func list(names []string) string {
 	if slices.ContainsFunc(names, func(name string) bool { return strings.ContainsAny(name, ",[") || strings.TrimSpace(name) != name }) {
-		return jsonArray(names)
+		return schema.JSONArray(names)
 	}
 	return strings.Join(names, ",")
-}
-
-func jsonArray(names []string) string {
-	text, _ := json.Marshal(names) // strings always can be
-	return string(text)
 }
 
 // Command returns the command line that gives the item alone.

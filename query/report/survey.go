@@ -40,8 +40,8 @@ func (m method) is(names ...string) bool {
 	return slices.Contains(names, base)
 }
 
-// chosen is an SQL condition on the collection c, with the families as parameter 1.
-const chosen = `(?1 = 'null' OR c.name IN (SELECT value FROM json_each(?1)))`
+// chosen is an SQL condition on the collection c, with the families as parameter 1: none for all.
+const chosen = `(?1 = '[]' OR c.name IN (SELECT value FROM json_each(?1)))`
 
 func survey(ctx context.Context, db *schema.DB, o Options) (h *holdings, err error) {
 	h = &holdings{Options: o, pageFiles: map[string]bool{}}
@@ -50,7 +50,7 @@ func survey(ctx context.Context, db *schema.DB, o Options) (h *holdings, err err
 			return nil, err
 		}
 	}
-	families := jsonArray(o.Families)
+	families := schema.JSONArray(o.Families)
 	h.methods, err = schema.Select(ctx, db, func(m *method) schema.Fields {
 		return schema.Fields{&m.name, &m.families, &m.predicts, &m.inListing, &m.graded, &m.multiple, &m.confident, &m.rescores}
 	}, `
@@ -95,7 +95,7 @@ func (h *holdings) countCollections(ctx context.Context, db *schema.DB) error {
 		SELECT count(*) FILTER (WHERE kind = 'family'), count(*) FILTER (WHERE kind = 'pairs'), count(*) FILTER (WHERE kind = 'search'),
 		       count(reference_source) FILTER (WHERE kind = 'family'),
 		       count(DISTINCT iif(kind = 'family' AND reference_source IS NOT NULL, ifnull(s.name, source), NULL))
-		FROM collection c LEFT JOIN family_set s ON s.collection_id = c.id WHERE `+chosen, jsonArray(h.Families)).
+		FROM collection c LEFT JOIN family_set s ON s.collection_id = c.id WHERE `+chosen, schema.JSONArray(h.Families)).
 		Scan(&h.families, &h.lists, &h.searches, &h.graded, &h.sets)
 	if err != nil {
 		return err
@@ -106,7 +106,7 @@ func (h *holdings) countCollections(ctx context.Context, db *schema.DB) error {
 	}
 	all, err := schema.Select(ctx, db, func(s *searched) schema.Fields { return schema.Fields{&s.search, &s.method, &s.targets} }, `
 		SELECT c.name, o.method, count(*) FROM searched_target t JOIN output o ON o.id = t.output_id JOIN collection c ON c.id = o.collection_id
-		WHERE `+chosen+` GROUP BY 1, 2`, jsonArray(h.Families))
+		WHERE `+chosen+` GROUP BY 1, 2`, schema.JSONArray(h.Families))
 	h.targets = map[string]int{}
 	for _, s := range all {
 		h.searchers = append(h.searchers, s.method)
