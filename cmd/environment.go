@@ -28,7 +28,7 @@ type environment struct {
 
 	snapshot   *snapshot         // nil unless a session may write
 	db         *schema.DB        // while withDB has it open
-	written    []opened.File     // this command's own output
+	written    opened.Set        // this command's own output
 	superseded []schema.FileMark // of ingested files whose place it has taken
 	answered   []schema.Basis    // of the answers whose gaps are still to be told
 	noticed    []string          // what has been said of missing and stale results

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"time"
 
 	"credence/internal/opened"
@@ -16,11 +15,10 @@ import (
 // which was ingested into the database, unless --replace was given.
 func (env *environment) guardInput(ctx context.Context, path string) error {
 	info, exists := regularFile(path)
-	same := func(other fs.FileInfo) bool { return os.SameFile(info, other) }
-	if !exists || env.replace || env.isDatabase(path) || slices.ContainsFunc(env.written, func(f opened.File) bool { return same(f.Info) }) {
+	if !exists || env.replace || env.isDatabase(path) || env.written.Has(info) {
 		return nil
 	}
-	if slices.ContainsFunc(env.inputs(), func(f opened.File) bool { return same(f.Info) }) {
+	if opened.Includes(info) || env.isStdin(info) {
 		return fmt.Errorf("%s is an input of this command; name another file, or give --replace to overwrite it", path)
 	}
 	return env.consultDB(ctx, func(db *schema.DB) error {
@@ -40,15 +38,13 @@ func regularFile(path string) (fs.FileInfo, bool) {
 	return info, err == nil && info.Mode().IsRegular()
 }
 
-// inputs returns the files that this command has read, and the one behind stdin.
-func (env *environment) inputs() []opened.File {
-	files := opened.Files()
-	if stdin, ok := env.stdin.(*os.File); ok {
-		if info, err := stdin.Stat(); err == nil {
-			files = append(files, opened.File{Path: stdin.Name(), Info: info})
-		}
+func (env *environment) isStdin(info fs.FileInfo) bool {
+	stdin, ok := env.stdin.(*os.File)
+	if !ok {
+		return false
 	}
-	return files
+	behind, err := stdin.Stat()
+	return err == nil && os.SameFile(info, behind)
 }
 
 // consultDB runs use on the command's database, if there is one, which it opens if need be.
@@ -92,7 +88,7 @@ func (env *environment) noteWritten(ctx context.Context, path string) error {
 	if !exists {
 		return nil
 	}
-	env.written = append(env.written, opened.File{Path: path, Info: info})
+	env.written.Add(info)
 	if env.db == nil {
 		return nil
 	}

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -220,18 +219,15 @@ func (f *queryFlags) question(ctx context.Context, env *environment, library que
 	return q, nil
 }
 
-// looksLikeName matches a word or a path. No SQL does, bar the commands in oneWordSQL.
-var (
-	looksLikeName = regexp.MustCompile(`^[\pL\pN_./\\:~-]*$`)
-	oneWordSQL    = []string{"analyze", "reindex", "vacuum"}
-)
+// oneWordSQL is the only SQL that could be a name or a path.
+var oneWordSQL = []string{"analyze", "reindex", "vacuum"}
 
 // findQuestion reads an argument as a question's name, a file or SQL.
 func findQuestion(library query.Library, arg string) (*query.Question, error) {
 	if slices.Contains(library.Names(), arg) {
 		return library.Find(arg)
 	}
-	isName := looksLikeName.MatchString(arg) && !slices.Contains(oneWordSQL, strings.ToLower(arg))
+	isName := isWord(arg, `_./\:~-`) && !slices.Contains(oneWordSQL, strings.ToLower(arg))
 	info, err := os.Stat(arg)
 	exists := err == nil && !info.IsDir()
 	switch {

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/pflag"
 
@@ -47,10 +47,13 @@ type requestSpec struct {
 	collections func(tx *schema.Tx) ([]schema.Collection, error)
 }
 
-var validTag = regexp.MustCompile(`^[\pL\pN._+-]*$`)
+// isWord reports whether text has only letters, digits and some further characters.
+func isWord(text, further string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune(further, r) })
+}
 
 func (f *requestFlags) check() error {
-	if !validTag.MatchString(f.tag) {
+	if !isWord(f.tag, "._+-") {
 		return misuse("--tag may hold only letters, digits and . _ + -")
 	}
 	if f.families != nil && len(f.families) == 0 {

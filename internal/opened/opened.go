@@ -21,6 +21,7 @@ type File struct {
 var (
 	mu     sync.Mutex
 	byPath = map[string]File{}
+	all    Set
 )
 
 // Stdin is the path that stands for standard input.
@@ -44,6 +45,7 @@ func Open(path string) (*os.File, error) {
 		mu.Lock()
 		defer mu.Unlock()
 		byPath[path] = File{path, info}
+		all.Add(info)
 	}
 	return f, nil
 }
@@ -53,4 +55,29 @@ func Files() []File {
 	mu.Lock()
 	defer mu.Unlock()
 	return slices.Collect(maps.Values(byPath))
+}
+
+// Includes reports whether a file has been opened, under any name.
+func Includes(info fs.FileInfo) bool {
+	mu.Lock()
+	defer mu.Unlock()
+	return all.Has(info)
+}
+
+// Set holds files, whatever their names. The zero value is empty.
+type Set struct{ bySerial map[uint64][]fs.FileInfo }
+
+// Add adds a file that [os.Stat] has described.
+func (s *Set) Add(info fs.FileInfo) {
+	if s.bySerial == nil {
+		s.bySerial = map[uint64][]fs.FileInfo{}
+	}
+	if !s.Has(info) {
+		s.bySerial[serial(info)] = append(s.bySerial[serial(info)], info)
+	}
+}
+
+// Has reports whether the set holds the file, which may have changed since it was added.
+func (s *Set) Has(info fs.FileInfo) bool {
+	return slices.ContainsFunc(s.bySerial[serial(info)], func(other fs.FileInfo) bool { return os.SameFile(info, other) })
 }
