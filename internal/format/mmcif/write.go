@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"credence/internal/format/polymer"
@@ -28,7 +29,7 @@ func Write(w io.Writer, chains []protein.Chain, bFactors [][]float64) error {
 	beginLoop(out, "atom_site", `group_PDB id type_symbol label_atom_id label_alt_id label_comp_id
 		label_asym_id label_entity_id label_seq_id pdbx_PDB_ins_code Cartn_x Cartn_y Cartn_z
 		occupancy B_iso_or_equiv auth_seq_id auth_asym_id pdbx_PDB_model_num`)
-	serial := 0
+	serial, line := 0, []byte(nil)
 	for i, c := range chains {
 		id := quote(c.ID)
 		for j, r := range c.Residues {
@@ -36,11 +37,19 @@ func Write(w io.Writer, chains []protein.Chain, bFactors [][]float64) error {
 			if insertion == 0 {
 				insertion = '?'
 			}
+			// What a residue's atoms share comes before and after their coordinates.
+			before := fmt.Sprintf(" . %s %s %d %d %c", polymer.Name(r.AA), id, i+1, j+1, insertion)
+			after := fmt.Sprintf(" 1.00 %s %d %s 1\n", polymer.AppendDecimal(nil, polymer.BFactor(bFactors, i, j), 2), r.Number.Seq, id)
 			for _, a := range r.Atoms {
 				serial++
-				fmt.Fprintf(out, "ATOM %d %s %s . %s %s %d %d %c %.3f %.3f %.3f 1.00 %.2f %d %s 1\n",
-					serial, polymer.Element(a.Name), quote(a.Name), polymer.Name(r.AA), id, i+1, j+1, insertion,
-					a.Pos.X, a.Pos.Y, a.Pos.Z, polymer.BFactor(bFactors, i, j), r.Number.Seq, id)
+				line = strconv.AppendInt(append(line[:0], "ATOM "...), int64(serial), 10)
+				line = append(line, " "+polymer.Element(a.Name)+" "+quote(a.Name)...)
+				line = append(line, before...)
+				for _, x := range [...]float64{a.Pos.X, a.Pos.Y, a.Pos.Z} {
+					line = polymer.AppendDecimal(append(line, ' '), x, 3)
+				}
+				line = append(line, after...)
+				out.Write(line) //nolint:errcheck // bufio's errors persist to Flush
 			}
 		}
 	}

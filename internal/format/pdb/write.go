@@ -1,11 +1,12 @@
 package pdb
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
+	"unicode/utf8"
 
 	"credence/internal/format/polymer"
 	"credence/internal/protein"
@@ -19,13 +20,20 @@ func Write(w io.Writer, chains []protein.Chain, bFactors [][]float64) error {
 	if err := polymer.CheckWritable(chains, bFactors); err != nil {
 		return err
 	}
-	var out writer
-	out.record("HEADER")
+	records := 3
+	for _, c := range chains {
+		for _, r := range c.Residues {
+			records += len(r.Atoms)
+		}
+		records += 2 + len(c.Residues)/perSEQRES
+	}
+	out := writer{text: make([]byte, 0, records*(recordWidth+1))}
+	out.end("HEADER")
 	for _, c := range chains {
 		out.seqres(c)
 	}
 	// The unit cube says that there is no crystal. mkdssp needs the record.
-	out.record("CRYST1    1.000    1.000    1.000  90.00  90.00  90.00 P 1           1")
+	out.end("CRYST1    1.000    1.000    1.000  90.00  90.00  90.00 P 1           1")
 	for i, c := range chains {
 		var last protein.Residue
 		for j, r := range c.Residues {
@@ -34,65 +42,114 @@ func Write(w io.Writer, chains []protein.Chain, bFactors [][]float64) error {
 				last = r
 			}
 		}
-		out.record(fmt.Sprintf("TER   %s      %s", out.serial(), out.residue(c.ID, last)))
+		out.begin("TER   ")
+		out.blanks(6)
+		out.residue(c.ID, last)
+		out.end("")
 	}
-	out.record("END")
+	out.end("END")
 	if out.err != nil {
 		return out.err
 	}
-	_, err := out.text.WriteTo(w)
+	_, err := w.Write(out.text)
 	return err
 }
 
+const (
+	recordWidth = 80
+	perSEQRES   = 13 // residues
+)
+
 type writer struct {
-	text    bytes.Buffer
+	text    []byte
+	start   int // of the record that is being written
 	serials int
 	err     error // the first value that did not fit
 }
 
-func (w *writer) record(text string) { fmt.Fprintf(&w.text, "%-80s\n", text) }
-
-// fit returns the formatted value of what, and notes an error if it is wider than its columns.
-func (w *writer) fit(what string, width int, text string) string {
-	if len(text) > width && w.err == nil {
-		w.err = fmt.Errorf("the %s %s does not fit the PDB format's %d-character field: write mmCIF instead", what, text, width)
+func (w *writer) put(texts ...string) {
+	for _, text := range texts {
+		w.text = append(w.text, text...)
 	}
-	return text
+}
+
+// blanks adds n of them, if n is positive.
+func (w *writer) blanks(n int) {
+	for range n {
+		w.text = append(w.text, ' ')
+	}
+}
+
+// end ends a record with some text.
+func (w *writer) end(text string) {
+	w.put(text)
+	w.blanks(w.start + recordWidth - len(w.text))
+	w.put("\n")
+	w.start = len(w.text)
+}
+
+// field adds the value of what, flush right, and notes an error if it is wider than its columns.
+func (w *writer) field(what string, width int, value []byte) {
+	if len(value) > width && w.err == nil {
+		w.err = fmt.Errorf("the %s %s does not fit the PDB format's %d-character field: write mmCIF instead", what, string(value), width)
+	}
+	w.blanks(width - len(value))
+	w.text = append(w.text, value...)
+}
+
+func (w *writer) integer(what string, width, n int) {
+	w.field(what, width, strconv.AppendInt(make([]byte, 0, 16), int64(n), 10))
+}
+
+func (w *writer) decimal(what string, width int, x float64, decimals int) {
+	w.field(what, width, polymer.AppendDecimal(make([]byte, 0, 16), x, decimals))
 }
 
 func (w *writer) seqres(c protein.Chain) {
-	const perRecord = 13
-	length := w.fit("chain length", 4, fmt.Sprintf("%4d", len(c.Residues)))
 	n := 0
-	for residues := range slices.Chunk(c.Residues, perRecord) {
+	for residues := range slices.Chunk(c.Residues, perSEQRES) {
 		n++
-		text := fmt.Sprintf("SEQRES%4d %1s %s ", n, c.ID, length)
+		w.text = fmt.Appendf(w.text, "SEQRES%4d %1s ", n, c.ID)
+		w.integer("chain length", 4, len(c.Residues))
+		w.put(" ")
 		for _, r := range residues {
-			text += " " + polymer.Name(r.AA)
+			w.put(" ", polymer.Name(r.AA))
 		}
-		w.record(text)
+		w.end("")
 	}
 }
 
-func (w *writer) serial() string {
+// begin adds columns 1-11: the record's name and the next serial number.
+func (w *writer) begin(name string) {
 	w.serials++
-	return w.fit("atom number", 5, fmt.Sprintf("%5d", w.serials))
+	w.put(name)
+	w.integer("atom number", 5, w.serials)
 }
 
-// residue returns columns 18-27.
-func (w *writer) residue(chain string, r protein.Residue) string {
-	return fmt.Sprintf("%s %1s%s%c", polymer.Name(r.AA), w.fit("chain id", 1, chain),
-		w.fit("residue number", 4, fmt.Sprintf("%4d", r.Number.Seq)), cmp.Or(r.Number.Insertion, ' '))
+// residue adds columns 18-27.
+func (w *writer) residue(chain string, r protein.Residue) {
+	w.put(polymer.Name(r.AA), " ")
+	w.field("chain id", 1, []byte(chain))
+	w.integer("residue number", 4, r.Number.Seq)
+	w.text = utf8.AppendRune(w.text, rune(cmp.Or(r.Number.Insertion, ' ')))
 }
 
 func (w *writer) atom(chain string, r protein.Residue, a protein.Atom, bFactor float64) {
-	name, element := a.Name, polymer.Element(a.Name)
+	name, element := append(make([]byte, 0, 8), a.Name...), polymer.Element(a.Name)
 	if len(name) < 4 && len(element) == 1 {
-		name = " " + name // the element's symbol ends in column 14
+		name = slices.Insert(name, 0, ' ') // the element's symbol ends in column 14
 	}
-	coordinate := func(x float64) string { return w.fit("coordinate", 8, fmt.Sprintf("%8.3f", x)) }
-	w.record(fmt.Sprintf("ATOM  %s %-4s %s   %s%s%s  1.00%s          %2s",
-		w.serial(), w.fit("atom name", 4, name), w.residue(chain, r),
-		coordinate(a.Pos.X), coordinate(a.Pos.Y), coordinate(a.Pos.Z),
-		w.fit("B-factor", 6, fmt.Sprintf("%6.2f", bFactor)), element))
+	w.begin("ATOM  ")
+	w.put(" ")
+	w.field("atom name", 4, append(name, "    "[min(len(name), 4):]...))
+	w.put(" ")
+	w.residue(chain, r)
+	w.put("   ")
+	for _, x := range [...]float64{a.Pos.X, a.Pos.Y, a.Pos.Z} {
+		w.decimal("coordinate", 8, x, 3)
+	}
+	w.put("  1.00")
+	w.decimal("B-factor", 6, bFactor, 2)
+	w.blanks(12 - len(element))
+	w.end(element)
 }

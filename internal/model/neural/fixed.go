@@ -2,6 +2,7 @@ package neural
 
 import (
 	"math"
+	"slices"
 
 	"credence/internal/buffer"
 	"credence/internal/model/kernel"
@@ -21,22 +22,27 @@ type Fixed struct {
 func (l *Layout) Fix(params []float32) *Fixed {
 	// This scale leaves a convolution's results room up to ±512.
 	f := &Fixed{weights: make([]kernel.Pair, len(params)/2), scale: 1 << 13}
+	largest := math.Float32bits(1) // without their signs, floats are in the order of their bits
 	for _, c := range l.convs {
 		for _, w := range c.Weights.In(params) {
-			f.scale = min(f.scale, math.MaxInt16/max(w, -w, 1))
+			largest = max(largest, math.Float32bits(w)&^(1<<31))
 		}
 	}
+	f.scale = min(f.scale, math.MaxInt16/math.Float32frombits(largest))
 	for _, c := range l.convs {
-		weights, half := c.Weights.In(params), c.In/2
-		for k := range len(weights) / 2 {
-			at := k/half*c.In + k%half
-			for side, w := range [...]float32{weights[at], weights[at+half]} {
-				f.weights[c.Weights.At/2+k][side] = int16(math.Round(float64(w * f.scale)))
+		half, fixed := c.In/2, f.weights[c.Weights.At/2:]
+		for inputs := range slices.Chunk(c.Weights.In(params), c.In) {
+			for k, w := range inputs[:half] {
+				fixed[k] = kernel.Pair{rounded(w * f.scale), rounded(inputs[half+k] * f.scale)}
 			}
+			fixed = fixed[half:]
 		}
 	}
 	return f
 }
+
+// rounded is [math.Round] without a branch. The sum is exact, as a float64 has twice the digits.
+func rounded(x float32) int16 { return int16(float64(x) + math.Copysign(0.5, float64(x))) }
 
 // add adds the product of a convolution's weights and x to y.
 func (f *Fixed) add(a *Arena, y Tensor, c Conv, x Tensor) {

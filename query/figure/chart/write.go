@@ -3,6 +3,7 @@ package chart
 import (
 	"bytes"
 	"fmt"
+	"image"
 	"image/color"
 	"io"
 	"slices"
@@ -52,8 +53,7 @@ func render(w io.Writer, format Format, width, height vg.Length, paint func(draw
 	case PNG:
 		page := vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dotsPerInch))
 		paint(draw.New(page))
-		_, err := vgimg.PngCanvas{Canvas: page}.WriteTo(w)
-		return err
+		return writePNG(w, page.Image().(*image.RGBA))
 	}
 	page := vgsvg.New(width, height)
 	canvas := draw.New(page)
