@@ -30,6 +30,7 @@ func defineFileJob(flags *pflag.FlagSet) *fileJob {
 	j := &fileJob{out: defineAlignmentOutput(flags)}
 	j.chooseWeights = defineWeightsFlag(flags, &j.weights)
 	j.shortJob = defineShortJob(flags)
+	j.openScratch = schema.OpenAlignmentScratch
 	return j
 }
 
@@ -86,7 +87,7 @@ func (j *fileJob) finish(ctx context.Context, env *environment, l *ingest.Loader
 		return nil
 	}
 	// A fresh scratch database keeps a long batch from filling the disk.
-	fresh, err := schema.OpenScratch(ctx)
+	fresh, err := j.openScratch(ctx)
 	if err != nil {
 		return err
 	}

@@ -49,7 +49,9 @@ type requestSpec struct {
 
 // isWord reports whether text has only letters, digits and some further characters.
 func isWord(text, further string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune(further, r) })
+	return !strings.ContainsFunc(text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune(further, r)
+	})
 }
 
 func (f *requestFlags) check() error {

@@ -18,11 +18,13 @@ type shortJob struct {
 	request requestFlags
 	stored  func(item string) error // may be nil
 
+	openScratch func(context.Context) (*schema.DB, error)
+
 	failed bool
 }
 
 func defineShortJob(flags *pflag.FlagSet) *shortJob {
-	j := &shortJob{}
+	j := &shortJob{openScratch: schema.OpenScratch}
 	flags.StringVar(&j.request.tag, "tag", "", "in a database, store the run beside the first, with :`TAG` after its method's name")
 	return j
 }
@@ -54,7 +56,7 @@ func (j *shortJob) inDatabase(ctx context.Context, env *environment, outputDir s
 	}
 	if env.scratch = env.namedDatabase() == ""; !env.scratch {
 		err = env.withDB(ctx, schema.Create, func(db *schema.DB) error { return report.settle(ctx, db, load(db)) })
-	} else if env.db, err = schema.OpenScratch(ctx); err == nil {
+	} else if env.db, err = j.openScratch(ctx); err == nil {
 		err = load(env.db)
 		err, env.db = cmp.Or(err, env.db.Close()), nil
 	}

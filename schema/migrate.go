@@ -92,10 +92,8 @@ func (db *DB) migrate(ctx context.Context, source fs.FS, target int) error {
 				return err
 			}
 		}
-		for next := version + 1; next <= target; next++ {
-			if err := runScripts(tx, source, migrationFolder(next)); err != nil {
-				return err
-			}
+		if err := runMigrations(tx, source, version, target); err != nil {
+			return err
 		}
 		if err := runScripts(tx, source, "views"); err != nil {
 			return err
@@ -110,6 +108,15 @@ func (db *DB) migrate(ctx context.Context, source fs.FS, target int) error {
 		db.notify(notes[k])
 	}
 	return err
+}
+
+func runMigrations(tx *Tx, source fs.FS, version, target int) error {
+	for next := version + 1; next <= target; next++ {
+		if err := runScripts(tx, source, migrationFolder(next)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func migrationFolder(version int) string { return fmt.Sprintf("migrations/%d", version) }

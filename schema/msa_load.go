@@ -16,6 +16,19 @@ const multipleRows = ` FROM aligned_row r WHERE r.output_id = ?1 AND r.alignment
 // LoadMSA returns an output's multiple alignment as it was given, but without the
 // confidence of its members and pairs, or nil if the output has none.
 func LoadMSA(ctx context.Context, q Querier, outputID int64) (*MSA, error) {
+	m, err := LoadColumns(ctx, q, outputID)
+	if m == nil || err != nil {
+		return nil, err
+	}
+	if m.Core, err = loadCore(ctx, q, outputID); err != nil {
+		return nil, err
+	}
+	m.ResidueConfidence, err = LoadGivenConfidence(ctx, q, outputID)
+	return m, err
+}
+
+// LoadColumns is [LoadMSA] without what is stored for each residue, which takes most of its time.
+func LoadColumns(ctx context.Context, q Querier, outputID int64) (*MSA, error) {
 	proteins, multiple, err := loadRows(ctx, q, outputID)
 	if proteins == nil || err != nil {
 		return nil, err
@@ -28,11 +41,17 @@ func LoadMSA(ctx context.Context, q Querier, outputID int64) (*MSA, error) {
 	for _, id := range proteins {
 		m.Members = append(m.Members, byID[id])
 	}
-	if m.ColumnConfidence, err = loadProbabilities(ctx, q, `SELECT ifnull(ppm, -1) FROM msa_column WHERE output_id = ? ORDER BY position`, outputID); err != nil {
-		return nil, err
-	}
-	m.ResidueConfidence, err = loadByResidue(ctx, q, outputID, "ppm", "ppm IS NOT NULL", probability32)
+	m.ColumnConfidence, err = loadProbabilities(ctx, q, `SELECT ifnull(ppm, -1) FROM msa_column WHERE output_id = ? ORDER BY position`, outputID)
 	return m, err
+}
+
+// LoadGivenConfidence returns the ResidueConfidence of [LoadMSA].
+func LoadGivenConfidence(ctx context.Context, q Querier, outputID int64) ([][]float32, error) {
+	return loadByResidue(ctx, q, outputID, "ppm", "ppm IS NOT NULL", probability32)
+}
+
+func loadCore(ctx context.Context, q Querier, outputID int64) ([][]bool, error) {
+	return loadByResidue(ctx, q, outputID, "core", "NOT core", func(core int64) bool { return core == 1 })
 }
 
 // LoadResidueConfidence returns the confidence of each residue of a multiple
@@ -52,7 +71,31 @@ func HasExactPairs(ctx context.Context, q Querier, outputID int64) (bool, error)
 		SELECT ppm IS NOT NULL FROM (SELECT id FROM alignment WHERE output_id = ? LIMIT 1) CROSS JOIN pair_value ON alignment_id = id`, outputID)
 }
 
-// loadRows returns the proteins of a multiple alignment, and its rows with their core marking.
+// EachExactPair calls use for each pair that was added to a multiple alignment, with the ids
+// of its proteins and the confidence of the match of residue i of the first.
+func EachExactPair(ctx context.Context, q Querier, outputID int64, use func(a, b int64, ppm func(i int) int64)) error {
+	rows, err := q.QueryContext(ctx, `
+		SELECT a_id, b_id, ppm, length FROM alignment al CROSS JOIN pair_value ON alignment_id = al.id CROSS JOIN protein a ON a.id = a_id
+		WHERE output_id = ? AND ppm IS NOT NULL`, outputID)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var a, b, length int64
+		var packed []byte
+		if err := rows.Scan(&a, &b, &packed, &length); err != nil {
+			return err
+		}
+		if int64(len(packed)) != valueWidth*length {
+			return errDamaged
+		}
+		use(a, b, func(i int) int64 { return unpackValue(packed, i) })
+	}
+	return rows.Err()
+}
+
+// loadRows returns the proteins of a multiple alignment, and its rows.
 func loadRows(ctx context.Context, q Querier, outputID int64) (proteins []int64, a msa.Alignment, err error) {
 	if proteins, err = Column[int64](ctx, q, `SELECT protein_id`+multipleRows, outputID); proteins == nil {
 		return nil, a, err
@@ -65,8 +108,7 @@ func loadRows(ctx context.Context, q Querier, outputID int64) (proteins []int64,
 		return nil, a, errDamaged
 	}
 	a.Rows = transposed(columns)
-	a.Core, err = loadByResidue(ctx, q, outputID, "core", "NOT core", func(core int64) bool { return core == 1 })
-	return proteins, a, err
+	return proteins, a, nil
 }
 
 func probability32(ppm int64) float32 { return float32(grade.Probability(ppm)) }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"credence/internal/align"
 	"credence/internal/grade"
@@ -113,12 +114,25 @@ func (a *Alignment) pack(values []int64) any {
 	return packed
 }
 
+// unpackValue returns what [Alignment.pack] wrote for residue i.
+func unpackValue(packed []byte, i int) int64 {
+	value, err := strconv.ParseInt(string(bytes.TrimLeft(packed[i*valueWidth:][:valueWidth], " ")), 10, 64)
+	if err != nil {
+		return grade.Unknown
+	}
+	return value
+}
+
 func (w *multipleWriter) close() error {
 	m := w.msa
 	if err := m.Check(); err != nil {
 		return fmt.Errorf("%s alignment: %w", w.output.Method, err)
 	}
 	reference, states := make([]grade.ReferenceRow, len(m.Members)), make([]string, len(m.Members))
+	if w.tx.writer.onlyAlignments {
+		w.addColumns()
+		return w.addRows(reference, w.meansIfAny())
+	}
 	for r, member := range m.Members {
 		reference[r], states[r] = w.reference.row(member), member.States
 	}
@@ -139,6 +153,14 @@ func (w *multipleWriter) close() error {
 	}
 	w.addColumns()
 	return w.addRows(reference, means)
+}
+
+// meansIfAny returns nil for an alignment without confidence.
+func (w *multipleWriter) meansIfAny() *grade.Means {
+	if w.exact != nil || w.msa.ResidueConfidence == nil && w.msa.ColumnConfidence == nil {
+		return w.exact
+	}
+	return grade.ByColumns(&w.msa.Alignment).Means()
 }
 
 // listPairs stores the summaries and distances of the pairs that [SmallFamily] says.
@@ -214,12 +236,16 @@ var (
 	insertGraded   = newResidueInsert(residueColumns+", reference_position, core)", unpackResidue+", column3 >> 1, column3 & 1", 2)
 )
 
+// addRows stores the rows and, unless means is nil, their residues.
 func (w *multipleWriter) addRows(reference []grade.ReferenceRow, means *grade.Means) error {
 	m := w.msa
 	for r, member := range m.Members {
 		id, err := w.insertRow(0, member, r+1)
 		if err != nil {
 			return err
+		}
+		if means == nil {
+			continue
 		}
 		columns, inReference, insert := msa.Columns(m.Rows[r]), reference[r], insertUngraded
 		if inReference.Columns != nil {

@@ -55,5 +55,6 @@ func (db *DB) switchToCopy(ctx context.Context) error {
 		return err
 	}
 	pool, db.DB = db.DB, pool
+	db.statements.Clear()
 	return pool.Close()
 }

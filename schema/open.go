@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -32,6 +33,8 @@ type DB struct {
 	lock   *writeLock // nil if read-only
 	writer writer
 	notify Notify
+	// statements has the pool's *sql.Stmt for each query.
+	statements sync.Map
 	// original is set if path is temporary: to the file that it is a copy of, or else to path.
 	original string
 	migrated bool

@@ -172,7 +172,7 @@ func (tx *Tx) PutProtein(collectionID int64, p *NewProtein) (*Protein, error) {
 	}
 	observed := slices.ContainsFunc(p.Chain.Residues, protein.Residue.Observed)
 	sequenceOnly := !observed && p.Annotations == nil
-	if sequenceOnly && earlier == p.Hash {
+	if sequenceOnly && (earlier == p.Hash || tx.writer.onlyAlignments) {
 		return stored, nil
 	}
 	if earlier != "" {

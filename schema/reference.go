@@ -24,6 +24,9 @@ func loadReferences(tx *Tx, collectionID int64, kind Kind) (*references, error) 
 		return r, err
 	}
 	proteins, multiple, err := loadRows(tx.ctx, tx, outputID)
+	if err == nil {
+		multiple.Core, err = loadCore(tx.ctx, tx, outputID)
+	}
 	r.set(proteins, multiple)
 	return r, err
 }

@@ -11,6 +11,19 @@ type Querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 }
 
+// prepared keeps a query compiled until the database is closed. Compiling one on a view takes
+// longer than running it for a family.
+func (db *DB) prepared(ctx context.Context, query string) (*sql.Stmt, error) {
+	if statement, ok := db.statements.Load(query); ok {
+		return statement.(*sql.Stmt), nil
+	}
+	statement, err := db.PrepareContext(ctx, query)
+	if err == nil {
+		db.statements.Store(query, statement)
+	}
+	return statement, err
+}
+
 // Fields are the destinations of one row's columns.
 type Fields = []any
 

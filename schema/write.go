@@ -16,6 +16,8 @@ type writer struct {
 	statements map[string]*sql.Stmt
 	unchecked  bool // foreign keys are off
 	journalled bool // the file is in rollback mode, not WAL
+
+	onlyAlignments bool // see [OpenAlignmentScratch]
 }
 
 // setUnchecked acts only on a change, which has every statement prepared again.
@@ -130,7 +132,11 @@ func (db *DB) QueryContext(ctx context.Context, query string, args ...any) (*sql
 	if db.rehearsal != nil {
 		return db.rehearsal.QueryContext(ctx, query, args...)
 	}
-	return db.DB.QueryContext(ctx, query, args...)
+	statement, err := db.prepared(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	return statement.QueryContext(ctx, args...)
 }
 
 // Context returns the context that the transaction was started with.

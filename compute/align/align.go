@@ -112,7 +112,7 @@ func run(ctx context.Context, db *schema.DB, work *compute.Work, family compute.
 	given, method := &schema.MSA{}, Method
 	if family.OutputID != 0 {
 		method = family.Unit.Subject + AddedSuffix
-		if given, err = schema.LoadMSA(ctx, db, family.OutputID); err != nil {
+		if given, err = schema.LoadColumns(ctx, db, family.OutputID); err != nil {
 			return err
 		}
 	}

@@ -52,7 +52,7 @@ func planLearned(ctx context.Context, db *schema.DB, request compute.Request) ([
 }
 
 func scoreMultiple(ctx context.Context, db *schema.DB, work *compute.Work, s compute.Subject, model *learned.Model) error {
-	given, err := schema.LoadMSA(ctx, db, s.OutputID)
+	given, err := schema.LoadColumns(ctx, db, s.OutputID)
 	if err != nil {
 		return err
 	}

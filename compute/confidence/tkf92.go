@@ -94,7 +94,7 @@ func scorePair(aligners *sync.Pool, a schema.Alignment) (*scoredPair, error) {
 }
 
 func runTKF92(ctx context.Context, db *schema.DB, work *compute.Work, s compute.Subject, aligners *sync.Pool) error {
-	multiple, err := schema.LoadMSA(ctx, db, s.OutputID)
+	multiple, err := schema.LoadColumns(ctx, db, s.OutputID)
 	if err != nil {
 		return err
 	}

@@ -28,7 +28,7 @@ type Alignment struct {
 	Columns          []Column
 
 	outputID int64
-	multiple *msa.Alignment // as it is stored; nil for a pair
+	rowOf    map[int64]int  // each protein's row in the multiple alignment as it is stored; nil for a pair
 	steps    calibrationMap // the map that was applied, if any
 	dropped  []Column       // by trimming or masking
 	kept     [][]int32      // by row: where each residue is in its member's sequence; nil if all are there
@@ -153,6 +153,14 @@ func newAlignment(members []*schema.Protein, texts []string, posteriors [][]floa
 	return al
 }
 
+func rowsByProtein(members []*schema.Protein) map[int64]int {
+	rowOf := make(map[int64]int, len(members))
+	for r, member := range members {
+		rowOf[member.ID] = r
+	}
+	return rowOf
+}
+
 func unknown(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }
 
 func (p storedPair) load(ctx context.Context, q schema.Querier) (*Alignment, error) {
@@ -182,7 +190,7 @@ func (p storedPair) load(ctx context.Context, q schema.Querier) (*Alignment, err
 
 // loadMultiple returns nil if the output has no multiple alignment.
 func loadMultiple(ctx context.Context, q schema.Querier, outputID int64) (*Alignment, error) {
-	stored, err := schema.LoadMSA(ctx, q, outputID)
+	stored, err := schema.LoadColumns(ctx, q, outputID)
 	if stored == nil || err != nil {
 		return nil, err
 	}
@@ -191,7 +199,7 @@ func loadMultiple(ctx context.Context, q schema.Querier, outputID int64) (*Align
 		return nil, err
 	}
 	al := newAlignment(stored.Members, stored.Rows, posteriors)
-	al.outputID, al.multiple = outputID, &stored.Alignment
+	al.outputID, al.rowOf = outputID, rowsByProtein(stored.Members)
 	for c, confidence := range stored.ColumnConfidence {
 		if !math.IsNaN(confidence) {
 			al.Columns[c].Confidence = confidence

@@ -4,10 +4,11 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
+	"credence/internal/align"
 	"credence/internal/english"
 	"credence/internal/grade"
+	"credence/internal/msa"
 	"credence/schema"
 )
 
@@ -84,17 +85,17 @@ func (al *Alignment) unsuitedToMap(ctx context.Context, q schema.Querier) (strin
 
 // averagePairs derives every confidence anew from the stored pairs of the rows
 // that are left, through the map. No residue may have been removed yet.
-func (al *Alignment) averagePairs(ctx context.Context, q schema.Querier) (err error) {
-	exact := false
-	if al.multiple != nil {
-		if exact, err = schema.HasExactPairs(ctx, q, al.outputID); err != nil {
+func (al *Alignment) averagePairs(ctx context.Context, q schema.Querier) error {
+	load := al.meansOfResidues
+	if al.rowOf != nil {
+		if exact, err := schema.HasExactPairs(ctx, q, al.outputID); err != nil {
 			return err
+		} else if exact {
+			load = al.meansOfPairs
 		}
 	}
-	var means *grade.Means
-	if !exact {
-		means = al.meansOfResidues()
-	} else if means, err = al.meansOfPairs(ctx, q); err != nil {
+	means, err := load(ctx, q)
+	if err != nil {
 		return err
 	}
 	for r, row := range al.Rows {
@@ -109,44 +110,39 @@ func (al *Alignment) averagePairs(ctx context.Context, q schema.Querier) (err er
 }
 
 // meansOfResidues gives a pair the lower of its residues' confidences, whose order a map keeps.
-func (al *Alignment) meansOfResidues() *grade.Means {
-	rows := al.texts()
+func (al *Alignment) meansOfResidues(ctx context.Context, q schema.Querier) (_ *grade.Means, err error) {
+	rows, stored := al.texts(), &msa.Alignment{}
+	if al.rowOf != nil {
+		if stored.ResidueConfidence, err = schema.LoadGivenConfidence(ctx, q, al.outputID); err != nil {
+			return nil, err
+		}
+	}
 	for r, member := range al.Members {
-		confidence := make([]float32, len(member.Sequence))
+		confidence, storedRow := make([]float32, len(member.Sequence)), al.rowOf[member.ID]
 		for i := range confidence {
 			ppm := grade.PPM(al.Rows[r].Posterior[i])
-			if al.multiple != nil {
-				ppm = grade.ResiduePPM(al.multiple, r, i)
+			if al.rowOf != nil {
+				ppm = grade.ResiduePPM(stored, storedRow, i)
 			}
 			confidence[i] = float32(al.steps.of(ppm))
 		}
 		rows.ResidueConfidence = append(rows.ResidueConfidence, confidence)
 	}
-	return grade.ByColumns(rows).Means()
+	return grade.ByColumns(rows).Means(), nil
 }
 
 func (al *Alignment) meansOfPairs(ctx context.Context, q schema.Querier) (*grade.Means, error) {
-	pairs, err := schema.LoadAlignments(ctx, q, al.outputID)
-	if err != nil {
-		return nil, err
-	}
-	rowOf := func(id int64) int {
-		return slices.IndexFunc(al.Members, func(p *schema.Protein) bool { return p.ID == id })
-	}
-	means := grade.NewMeans(al.texts())
-	for _, pair := range pairs {
-		a, b := rowOf(pair.A.ID), rowOf(pair.B.ID)
-		if a < 0 || b < 0 {
-			continue
+	means, rowOf := grade.NewMeans(al.texts()), rowsByProtein(al.Members)
+	return means, schema.EachExactPair(ctx, q, al.outputID, func(aID, bID int64, ppm func(i int) int64) {
+		a, aIsLeft := rowOf[aID]
+		b, bIsLeft := rowOf[bID]
+		if !aIsLeft || !bIsLeft {
+			return
 		}
-		matches, err := schema.LoadMatches(ctx, q, pair.ID)
-		if err != nil {
-			return nil, err
-		}
+		matches := align.Unscored(align.Pairs(al.Rows[a].Text, al.Rows[b].Text))
 		for k, m := range matches {
-			matches[k].Posterior = al.steps.of(grade.PPM(m.Posterior))
+			matches[k].Posterior = al.steps.of(ppm(m.I))
 		}
 		means.Add(a, b, matches)
-	}
-	return means, nil
+	})
 }

@@ -253,9 +253,6 @@ func (al *Alignment) selectRows(rows []int) {
 	if al.kept != nil {
 		al.kept = pick(al.kept, rows)
 	}
-	if al.multiple != nil {
-		*al.multiple = al.multiple.Select(rows)
-	}
 }
 
 func pick[T any](all []T, indices []int) []T {
