@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"credence/compute"
 	"credence/internal/english"
 )
 
@@ -146,6 +147,8 @@ func (env *environment) forEach(ctx context.Context, names []string, do func(nam
 	if len(names) == 1 {
 		return do(names[0])
 	}
+	env.gapsFound = map[string][]compute.Gap{} // finding them can take as long as all the rest
+	defer func() { env.gapsFound = nil }()
 	failed := 0
 	for _, name := range names {
 		err := do(name)

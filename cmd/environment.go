@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 
+	"credence/compute"
 	"credence/internal/opened"
 	"credence/schema"
 )
@@ -32,6 +33,8 @@ type environment struct {
 	superseded []schema.FileMark // of ingested files whose place it has taken
 	answered   []schema.Basis    // of the answers whose gaps are still to be told
 	noticed    []string          // what has been said of missing and stale results
+
+	gapsFound map[string][]compute.Gap // by the stages that were wanted; nil except in [environment.forEach]
 }
 
 // database returns the path of the database.

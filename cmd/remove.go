@@ -98,13 +98,15 @@ func each(choose func(context.Context, *schema.DB, *schema.Removal, string) erro
 }
 
 func collectionsOf(kinds ...schema.Kind) choosing {
-	return each(func(ctx context.Context, db *schema.DB, removal *schema.Removal, name string) error {
-		c, err := schema.FindCollection(ctx, db, name, kinds...)
-		if err != nil {
-			return err
+	return func(ctx context.Context, db *schema.DB, removal *schema.Removal, names []string) (err error) {
+		collections := make([]schema.Collection, len(names))
+		for k, name := range names {
+			if collections[k], err = schema.FindCollection(ctx, db, name, kinds...); err != nil {
+				return err
+			}
 		}
-		return stages.RemoveCollection(ctx, db, removal, c)
-	})
+		return stages.RemoveCollections(ctx, db, removal, collections)
+	}
 }
 
 func proteinsOf(add func(*schema.Removal, context.Context, schema.Querier, *schema.Protein) error, kinds ...schema.Kind) choosing {

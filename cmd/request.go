@@ -88,16 +88,13 @@ func remember(tx *schema.Tx, f *requestFlags, spec requestSpec) ([]compute.Reque
 	}
 	var requests []compute.Request
 	for _, c := range collections {
-		r := compute.Request{Stage: spec.stage, Tag: f.tag, Collection: c, Subject: spec.subject, Settings: string(settings)}
-		err := compute.Remember(tx, r, f.replace, spec.attachments...)
-		if conflict, ok := errors.AsType[*compute.SettingsError](err); ok {
-			return nil, fmt.Errorf("%w\n--replace deletes %s; --tag keeps both; `credence compute` goes on with the stored settings", err, conflict.Lost)
-		} else if err != nil {
-			return nil, err
-		}
-		requests = append(requests, r)
+		requests = append(requests, compute.Request{Stage: spec.stage, Tag: f.tag, Collection: c, Subject: spec.subject, Settings: string(settings)})
 	}
-	return requests, nil
+	err = compute.RememberAll(tx, requests, f.replace, spec.attachments...)
+	if conflict, ok := errors.AsType[*compute.SettingsError](err); ok {
+		return nil, fmt.Errorf("%w\n--replace deletes %s; --tag keeps both; `credence compute` goes on with the stored settings", err, conflict.Lost)
+	}
+	return requests, err
 }
 
 // namedFamilies returns the families of --family, or the one zero collection that stands for all.

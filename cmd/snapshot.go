@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"credence/compute"
@@ -27,7 +28,18 @@ func (env *environment) gaps(ctx context.Context, wanted func(stage string) bool
 	if s := env.snapshot; s != nil {
 		return s.gaps, s.gapsErr
 	}
-	return stages.Gaps(ctx, env.db, wanted)
+	key := fmt.Sprint(wanted(schema.Imported))
+	for _, stage := range stages {
+		key += fmt.Sprint(wanted(stage.Name))
+	}
+	if gaps, found := env.gapsFound[key]; found {
+		return gaps, nil
+	}
+	gaps, err := stages.Gaps(ctx, env.db, wanted)
+	if env.gapsFound != nil && err == nil {
+		env.gapsFound[key] = gaps
+	}
+	return gaps, err
 }
 
 func (env *environment) wasIngested(ctx context.Context, db *schema.DB, marks []schema.FileMark) (bool, error) {

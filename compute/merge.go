@@ -101,7 +101,11 @@ func (m *Merge) mergeGroup(ctx context.Context, merger *schema.Merger, group []R
 			summary.Present++
 			continue
 		}
-		if err := m.Into.Write(ctx, func(tx *schema.Tx) error { return merger.Copy(tx, theirs.stored.ID, ours.stored.ID) }); err != nil {
+		transact := m.Into.Write
+		if ours.stored.ID == 0 {
+			transact = m.Into.Append
+		}
+		if err := transact(ctx, func(tx *schema.Tx) error { return merger.Copy(tx, theirs.stored.ID, ours.stored.ID) }); err != nil {
 			return err
 		}
 		summary.Merged++
@@ -130,7 +134,11 @@ func (m *Merge) adopt(tx *schema.Tx, merger *schema.Merger, offered []Task) erro
 	if err != nil {
 		return err
 	}
-	seen := map[Request]bool{}
+	seen, stored := map[Request]bool{}, make(map[Request]bool, len(ours))
+	for _, r := range ours {
+		stored[r] = true
+	}
+	var adopted []Request
 	for _, t := range slices.Backward(offered) { // the wider request first, since it displaces narrower ones
 		r := t.Request
 		if seen[r] {
@@ -145,17 +153,18 @@ func (m *Merge) adopt(tx *schema.Tx, merger *schema.Merger, offered []Task) erro
 				continue // its results are refused one by one
 			}
 		}
-		if slices.Contains(ours, r) {
+		if stored[r] {
 			continue
 		}
 		if k := slices.IndexFunc(ours, r.contradicts); k >= 0 {
 			return &SettingsError{Title: r.Title(), Stored: ours[k].Settings, Wanted: r.Settings}
 		}
-		if err := errors.Join(merger.CopyAttachments(tx, r.Settings), Remember(tx, r, false)); err != nil {
+		if err := merger.CopyAttachments(tx, r.Settings); err != nil {
 			return err
 		}
+		adopted = append(adopted, r)
 	}
-	return nil
+	return RememberAll(tx, adopted, false)
 }
 
 // ourCollection returns our collection of the same name and kind, or the zero
@@ -174,5 +183,5 @@ func ourCollection(tx *schema.Tx, theirs schema.Collection) (schema.Collection, 
 
 // contradicts reports whether remembering r would change the settings that an earlier request asks for.
 func (r Request) contradicts(earlier Request) bool {
-	return r.Title() == earlier.Title() && r.displaces(earlier.Collection.ID, earlier.Settings)
+	return r.Stage == earlier.Stage && r.Tag == earlier.Tag && r.displaces(earlier.Collection.ID, earlier.Settings)
 }

@@ -85,43 +85,76 @@ func (stages Stages) Requests(ctx context.Context, q schema.Querier) ([]Request,
 // [schema.Hash]. If its methods already have results with other settings, those
 // are deleted when replace is set, and otherwise the request is refused.
 func Remember(tx *schema.Tx, r Request, replace bool, attachments ...[]byte) error {
-	if err := clearConflicts(tx, r, replace); err != nil {
-		return err
-	}
+	return RememberAll(tx, []Request{r}, replace, attachments...)
+}
+
+// RememberAll is [Remember] for any number of requests, such as one for each of thousands of families.
+func RememberAll(tx *schema.Tx, requests []Request, replace bool, attachments ...[]byte) error {
 	for _, content := range attachments {
 		if err := tx.Exec(`INSERT OR IGNORE INTO attachment (hash, content) VALUES (?, ?)`, schema.Hash(content), content); err != nil {
 			return err
 		}
 	}
-	return Amend(tx, r)
+	for k, r := range requests {
+		// Settings that hold for the whole stage need putting in place only once.
+		if k == 0 || r.Stage.PerCollection || r.Title() != requests[k-1].Title() || r.Settings != requests[k-1].Settings {
+			if err := clearConflicts(tx, r, replace); err != nil {
+				return err
+			}
+			if err := shareSettings(tx, r); err != nil {
+				return err
+			}
+		}
+		if err := putRequest(tx, r); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Amend stores a request whose settings the stage knows to go on from its stored results, which therefore stay.
 func Amend(tx *schema.Tx, r Request) error {
-	collection := schema.OrNull(r.Collection.ID)
-	err := tx.Exec(`DELETE FROM request WHERE stage = ?1 AND tag = ?2 AND (?3 IS NULL OR collection_id = ?3) AND ?4 IN ('', subject)`,
-		r.Stage.Name, r.Tag, collection, r.Subject)
-	if err != nil {
+	if err := shareSettings(tx, r); err != nil {
 		return err
 	}
-	if !r.Stage.PerCollection {
-		if err := tx.Exec(`UPDATE request SET settings = ? WHERE stage = ? AND tag = ?`, r.Settings, r.Stage.Name, r.Tag); err != nil {
-			return err
-		}
+	return putRequest(tx, r)
+}
+
+// shareSettings gives the other requests of the stage and tag r's settings, unless each collection has its own.
+func shareSettings(tx *schema.Tx, r Request) error {
+	if r.Stage.PerCollection {
+		return nil
+	}
+	return tx.Exec(`UPDATE request SET settings = ?1 WHERE stage = ?2 AND tag = ?3 AND settings <> ?1`, r.Settings, r.Stage.Name, r.Tag)
+}
+
+// putRequest stores r in place of those that it covers. The index of requests has ifnull(collection_id, 0).
+func putRequest(tx *schema.Tx, r Request) error {
+	collection, covered := schema.OrNull(r.Collection.ID), `?3 IS NULL`
+	if collection.Valid {
+		covered = `ifnull(collection_id, 0) = ?3`
+	}
+	err := tx.Exec(`DELETE FROM request WHERE stage = ?1 AND tag = ?2 AND `+covered+` AND ?4 IN ('', subject)`, r.Stage.Name, r.Tag, collection, r.Subject)
+	if err != nil {
+		return err
 	}
 	// A wider request with the same settings may cover this one already.
 	return tx.Exec(`
 		INSERT INTO request (stage, tag, collection_id, subject, settings)
 		SELECT ?1, ?2, ?3, ?4, ?5
 		WHERE NOT EXISTS (SELECT 1 FROM request
-		                  WHERE stage = ?1 AND tag = ?2 AND collection_id IS NULL AND subject IN ('', ?4) AND settings = ?5
+		                  WHERE stage = ?1 AND tag = ?2 AND ifnull(collection_id, 0) = 0 AND subject IN ('', ?4) AND settings = ?5
 		                    AND (?3 IS NULL OR (SELECT kind FROM collection WHERE id = ?3) = 'family'))`,
 		r.Stage.Name, r.Tag, collection, r.Subject, r.Settings)
 }
 
 func clearConflicts(tx *schema.Tx, r Request, replace bool) error {
 	ctx := tx.Context()
-	others, err := schema.SelectResults(ctx, tx, `stage = ? AND tag = ? AND settings <> ?`, r.Stage.Name, r.Tag, r.Settings)
+	where, args := `stage = ? AND tag = ? AND settings <> ?`, schema.Fields{r.Stage.Name, r.Tag, r.Settings}
+	if r.Stage.PerCollection && r.Collection.ID != 0 {
+		where, args = where+` AND collection_id = ?`, append(args, r.Collection.ID)
+	}
+	others, err := schema.SelectResults(ctx, tx, where, args...)
 	if err != nil {
 		return err
 	}

@@ -86,13 +86,13 @@ func withdraw(ctx context.Context, db *schema.DB, removal *schema.Removal, all, 
 	return nil
 }
 
-// RemoveCollection adds a collection to a removal, with the searches that read it.
-func (stages Stages) RemoveCollection(ctx context.Context, q schema.Querier, removal *schema.Removal, c schema.Collection) error {
+// RemoveCollections adds collections to a removal, with the searches that read them.
+func (stages Stages) RemoveCollections(ctx context.Context, q schema.Querier, removal *schema.Removal, collections []schema.Collection) error {
 	requests, err := stages.Requests(ctx, q)
 	if err != nil {
 		return err
 	}
-	gone := []schema.Collection{c}
+	readers := map[string][]schema.Collection{}
 	for _, r := range requests {
 		if r.Stage.Reads == nil {
 			continue
@@ -101,13 +101,15 @@ func (stages Stages) RemoveCollection(ctx context.Context, q schema.Querier, rem
 		if err != nil {
 			return err
 		}
-		if slices.Contains(names, c.Name) {
-			gone = append(gone, r.Collection)
+		for _, name := range names {
+			readers[name] = append(readers[name], r.Collection)
 		}
 	}
-	for _, c := range gone {
-		if err := removal.Collection(ctx, q, c); err != nil {
-			return err
+	for _, c := range collections {
+		for _, gone := range append([]schema.Collection{c}, readers[c.Name]...) {
+			if err := removal.Collection(ctx, q, gone); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

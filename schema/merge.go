@@ -84,7 +84,7 @@ func (m *Merger) Copy(tx *Tx, theirs, ours int64) error {
 		for _, column := range t.columns {
 			columns, values = append(columns, Quote(column)), append(values, t.translated(column))
 		}
-		err := tx.Exec("INSERT INTO main."+Quote(t.name)+" ("+strings.Join(columns, ", ")+") SELECT "+strings.Join(values, ", ")+from, theirs)
+		err := tx.Exec("INSERT OR FAIL INTO main."+Quote(t.name)+" ("+strings.Join(columns, ", ")+") SELECT "+strings.Join(values, ", ")+from, theirs)
 		if err != nil {
 			return err
 		}

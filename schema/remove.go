@@ -14,7 +14,8 @@ import (
 // Removal is a deletion that has been worked out, so that a user can be told of it first.
 type Removal struct {
 	things     []string // what goes, besides results
-	results    Dependents
+	named      map[string]bool
+	results    []int64
 	statements []statement
 	tables     []string
 }
@@ -25,11 +26,11 @@ type statement struct {
 }
 
 // NewRemoval returns a removal of nothing yet.
-func NewRemoval() *Removal { return &Removal{results: OfResults()} }
+func NewRemoval() *Removal { return &Removal{named: map[string]bool{}} }
 
 // Describe lists all that the removal deletes.
 func (r *Removal) Describe(ctx context.Context, q Querier) ([]string, error) {
-	results, err := r.results.Describe(ctx, q)
+	results, err := OfResults(r.results...).Describe(ctx, q)
 	if results == "" {
 		return r.things, err
 	}
@@ -41,7 +42,7 @@ func (r *Removal) Describe(ctx context.Context, q Querier) ([]string, error) {
 
 // Remove carries out a removal.
 func (tx *Tx) Remove(r *Removal) error {
-	if err := tx.Delete(r.results); err != nil {
+	if err := tx.Delete(OfResults(r.results...)); err != nil {
 		return err
 	}
 	for _, s := range r.statements {
@@ -59,7 +60,8 @@ func (tx *Tx) Remove(r *Removal) error {
 }
 
 func (r *Removal) add(thing, query string, arg any) {
-	if !slices.Contains(r.things, thing) {
+	if !r.named[thing] {
+		r.named[thing] = true
 		r.things = append(r.things, thing)
 		r.statements = append(r.statements, statement{query, arg})
 	}
@@ -68,9 +70,8 @@ func (r *Removal) add(thing, query string, arg any) {
 // Results adds results to the removal.
 func (r *Removal) Results(ctx context.Context, q Querier, d Dependents) error {
 	// By id, so that the condition stays small however many things are named.
-	both := r.results.Or(d)
-	ids, err := Column[int64](ctx, q, `SELECT id FROM result WHERE `+both.where, both.args...)
-	r.results = OfResults(ids...)
+	ids, err := Column[int64](ctx, q, `SELECT id FROM result WHERE `+d.where, d.args...)
+	r.results = append(r.results, ids...)
 	return err
 }
 

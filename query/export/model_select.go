@@ -125,15 +125,16 @@ func domainCandidates(ctx context.Context, q schema.Querier, all []candidate, fi
 }
 
 // candidates lists the target's alignments. In a family, either member can be the target.
+// The + has SQLite start from the target's name, and not from all of the method's results.
 func (s ModelSelection) candidates(ctx context.Context, q schema.Querier) ([]candidate, error) {
 	return schema.Select(ctx, q, func(c *candidate) schema.Fields {
 		return schema.Fields{&c.outputID, &c.aRow, &c.bRow, &c.aID, &c.bID, &c.b, &c.reversed, &c.family, &c.rank, &c.alignmentID}
 	}, `SELECT output_id, a_row, b_row, a_id, b_id, b, false, family, ifnull((SELECT rank FROM hit WHERE alignment_id = n.alignment_id), 0),
 	           ifnull(alignment_id, 0)
-	    FROM protein_pair n WHERE method = ?1 AND ?2 IN ('', family) AND a = ?3
+	    FROM protein_pair n WHERE +method = ?1 AND ?2 IN ('', family) AND a = ?3
 	    UNION ALL
 	    SELECT output_id, a_row, b_row, a_id, b_id, a, true, family, 0, 0
-	    FROM protein_pair WHERE method = ?1 AND ?2 IN ('', family) AND b = ?3 AND b_collection = family
+	    FROM protein_pair WHERE +method = ?1 AND ?2 IN ('', family) AND b = ?3 AND b_collection = family
 	    ORDER BY 8, 9, 6`, s.Method, s.Family, s.Target)
 }
 

@@ -34,6 +34,27 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 	}
 }
 
+func TestBootstrapIsAsThePlainOne(t *testing.T) {
+	for _, n := range []int{7, keptDraws/Resamples + 1} {
+		c, values, random := Clusters{}, make([]float64, n), rand.New(rand.NewPCG(1, 2))
+		for k := range values {
+			values[k] = random.Float64()
+			c.Add(strconv.Itoa(10_000+k), 0, values[k], 1)
+		}
+		source, means := rand.NewPCG(seed, 0), make([]float64, Resamples)
+		for r := range means {
+			for range n {
+				means[r] += values[source.Uint64()>>32*uint64(n)>>32]
+			}
+			means[r] /= float64(n)
+		}
+		pooled, _ := c.Bootstrap(Ratio)
+		if low, high := interval(means, n); pooled.Low != low || pooled.High != high {
+			t.Errorf("%d clusters have the interval %v, want %v to %v", n, pooled, low, high)
+		}
+	}
+}
+
 func TestPooledAndPerCluster(t *testing.T) {
 	c := Clusters{}
 	c.Add("large", 0, 40, 50)

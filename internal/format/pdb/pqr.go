@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"credence/internal/format/polymer"
 	"credence/internal/protein"
@@ -34,7 +35,8 @@ var (
 func IsPQRAtom(line string) bool {
 	const charge = 54 // the column after which PDB has an occupancy with two decimals
 	hasOccupancy := len(line) > charge+6 && line[charge+3] == '.' && line[charge+6] == ' ' && line[charge-4] == '.'
-	return !hasOccupancy && pqrAtom.MatchString(line)
+	const numbers = 5 // the coordinates, charge and radius; counting their points spares most lines the slow pattern
+	return !hasOccupancy && strings.Count(line, ".") >= numbers && pqrAtom.MatchString(line)
 }
 
 // pqrResidue holds the atoms of a residue until all are read, since PDB2PQR names

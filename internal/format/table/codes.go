@@ -18,8 +18,10 @@ func (c *codes) add(cell string) {
 		return
 	}
 	c.measured = c.measured || strings.ContainsAny(cell, ".,+-") && !Missing(cell)
-	if at := strings.IndexAny(cell, "eE"); at > 0 && c.entry == "" && len(cell) > 3 && isDigits(cell[:at]) && isDigits(cell[at+1:]) {
-		c.entry = strings.Clone(cell)
+	if !c.measured && c.entry == "" && len(cell) > 3 {
+		if at := strings.IndexAny(cell, "eE"); at > 0 && isDigits(cell[:at]) && isDigits(cell[at+1:]) {
+			c.entry = strings.Clone(cell)
+		}
 	}
 	short := strings.TrimRight(cell, "0")
 	if !isDecimal(strings.Replace(cell, ",", ".", 1)) || !isDigits(short[len(short)-1:]) { // 2.0 beside 2.00 is one measurement

@@ -34,14 +34,41 @@ var (
 )
 
 func parse(cell string, m mark) (float64, bool) {
-	switch {
-	case cell == "", isLetter(cell[0]) && cell[0]|' ' != 'i':
+	if cell == "" || isLetter(cell[0]) && cell[0]|' ' != 'i' {
 		return 0, false
-	case m == point && isDecimal(cell), isWhole(cell):
+	}
+	if x, ok := parseShort(cell, m); ok {
+		return x, true
+	}
+	if m == point && isDecimal(cell) || isWhole(cell) {
 		x, err := strconv.ParseFloat(cell, 64)
 		return x, err == nil && keepsDigits(cell, x)
 	}
 	return parseSpelled(cell, m)
+}
+
+// parseShort reads a plain number of up to 15 digits. Those and a power of ten are exact, so their quotient is rightly rounded.
+func parseShort(cell string, m mark) (float64, bool) {
+	digits, negative := strings.CutPrefix(cell, "-")
+	if digits == "" || len(digits) > 15 || len(digits) > 1 && digits[0] == '0' && digits[1] != '.' {
+		return 0, false
+	}
+	n, decimals := 0, 0
+	for k, c := range []byte(digits) {
+		switch {
+		case '0' <= c && c <= '9':
+			n = 10*n + int(c-'0')
+		case c == '.' && m == point && decimals == 0 && k > 0 && k < len(digits)-1:
+			decimals = len(digits) - 1 - k
+		default:
+			return 0, false
+		}
+	}
+	x := float64(n) / math.Pow10(decimals)
+	if negative {
+		x = -x
+	}
+	return x, true
 }
 
 // parseSpelled reads any spelling, and [parse] the commonest without it.
@@ -64,7 +91,12 @@ func keepsDigits(cell string, x float64) bool {
 func isLetter(c byte) bool { return 'a' <= c|' ' && c|' ' <= 'z' }
 
 func isDigits(text string) bool {
-	return text != "" && !strings.ContainsFunc(text, func(c rune) bool { return c < '0' || c > '9' })
+	for _, c := range []byte(text) {
+		if c < '0' || c > '9' {
+			return false
+		}
+	}
+	return text != ""
 }
 
 func isWhole(cell string) bool {

@@ -71,7 +71,10 @@ func findLayout(text Text) (layout, error) {
 	}
 	delimiter, err := sniff(text)
 	l := layout{text: text, delimiter: delimiter, quoted: true}
-	if err != nil || delimiter != '\t' && delimiter != ' ' {
+	if err == nil && delimiter != ' ' {
+		l.quoted, err = hasQuotes(text)
+	}
+	if err != nil || !l.quoted || delimiter != '\t' && delimiter != ' ' {
 		return l, err
 	}
 	// Programs that write tabs seldom quote, so there a stray quotation mark makes them all just text.
@@ -80,6 +83,20 @@ func findLayout(text Text) (layout, error) {
 		l.quoted, err = false, nil
 	}
 	return l, err
+}
+
+func hasQuotes(text Text) (bool, error) {
+	block := make([]byte, min(text.Size(), 64<<10))
+	for at := int64(0); at < text.Size(); at += int64(len(block)) {
+		n, err := text.ReadAt(block, at)
+		if err != nil && !errors.Is(err, io.EOF) {
+			return false, err
+		}
+		if bytes.IndexByte(block[:n], '"') >= 0 {
+			return true, nil
+		}
+	}
+	return false, nil
 }
 
 // each reads the rows, and stops at the first error.
