@@ -9,4 +9,7 @@ var (
 	AVX2   = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 	AVX512 = AVX2 && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512DQ
 	VNNI   = cpu.X86.HasAVX512VNNI // 8-bit dot products, for use with AVX512
+
+	// Every arm64 CPU has NEON. Apple's, and Graviton from its second generation, add 8-bit dot products.
+	DotProduct = cpu.ARM64.HasASIMDDP
 )

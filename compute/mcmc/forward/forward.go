@@ -7,7 +7,7 @@ package forward
 
 import "credence/internal/model/tkf92"
 
-//go:generate go run generate.go -out kernels_amd64.s -stubs kernels_amd64.go -pkg forward
+//go:generate go run generate.go generate_neon.go -out kernels_amd64.s -stubs kernels_amd64.go -pkg forward
 
 // Lanes is the number of cells in a [Block].
 const Lanes = 4

@@ -86,3 +86,21 @@ func TestCombine(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkKernel takes a row of 256 cells, and combines three.
+func BenchmarkKernel(b *testing.B) {
+	const n = 256 / Lanes
+	tracks, steps := randomTrack(rand.New(rand.NewPCG(1, 3)), 3*n), new(Steps)
+	r := &Row{Main: make([]Block, n), Side: make([]Block, n), Above: [2][]Block{tracks, tracks}, Bypassed: tracks, Odds: make([]float32, n*Lanes)}
+	for name, call := range map[string]func(){
+		"ScanMain": func() { ScanMain(r, steps) },
+		"ScanSide": func() { ScanSide(r, steps) },
+		"Combine":  func() { Combine(r.Main, tracks, []float64{1, 2, 3}) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				call()
+			}
+		})
+	}
+}

@@ -1,6 +1,6 @@
 //go:build ignore
 
-// This program writes the AVX2 kernels of package forward.
+// This program writes the AVX2 kernels of package forward, and from generate_neon.go those for NEON.
 package main
 
 import (
@@ -25,6 +25,7 @@ func main() {
 	scanSide()
 	combine()
 	Generate()
+	generateNEON()
 }
 
 func product(a Op, b VecVirtual) VecVirtual {

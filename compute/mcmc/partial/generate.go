@@ -1,6 +1,6 @@
 //go:build ignore
 
-// This program writes the AVX2 kernels of package partial.
+// This program writes the AVX2 kernels of package partial, and from generate_neon.go those for NEON.
 package main
 
 import (
@@ -24,6 +24,7 @@ func main() {
 	join()
 	dots()
 	Generate()
+	generateNEON()
 }
 
 func at(p Register, offset int) Mem { return Mem{Base: p, Disp: offset} }

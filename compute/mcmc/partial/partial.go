@@ -7,7 +7,7 @@ package partial
 
 import "credence/internal/protein"
 
-//go:generate go run generate.go -out kernels_amd64.s -stubs kernels_amd64.go -pkg partial
+//go:generate go run generate.go generate_neon.go -out kernels_amd64.s -stubs kernels_amd64.go -pkg partial
 
 // Vector has a number for each amino acid, then zeros to fill three AVX registers.
 type Vector [24]float32

@@ -104,3 +104,20 @@ func TestDots(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkKernel takes 64 vectors.
+func BenchmarkKernel(b *testing.B) {
+	const n = 64
+	src, dst, sums, links := randomVectors(rand.New(rand.NewPCG(1, 4)), n), make([]Vector, n), make([]float32, n), make([]Link, n)
+	for name, call := range map[string]func(){
+		"Transform": func() { Transform(dst, src, (*Matrix)(src)) },
+		"Join":      func() { Join(dst, sums, src, src, links, &Ones) },
+		"Dots":      func() { Dots(sums, &Ones, src) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				call()
+			}
+		})
+	}
+}

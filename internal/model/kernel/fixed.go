@@ -2,7 +2,7 @@ package kernel
 
 import "math"
 
-// Pair is two numbers in 16-bit fixed point. A vector instruction multiplies twice as many of those as of floats.
+// Pair is two numbers in 16-bit fixed point. An amd64 vector instruction multiplies twice as many of those as of floats.
 type Pair [2]int16
 
 // Pack sets each pair to the nearest whole numbers to scale times an element of

@@ -19,6 +19,20 @@ func TestPackRoundsAndSaturates(t *testing.T) {
 	})
 }
 
+func TestPackAgainstPlain(t *testing.T) {
+	onEveryInstructionSet(t, func(t *testing.T) {
+		r := rand.New(rand.NewPCG(2, 2))
+		for n := 0; n < 100; n += Lanes {
+			first, second, got := inner(noise(r, n)), inner(noise(r, n)), slices.Repeat([]Pair{{7, 7}}, n+2*guard)
+			want := slices.Clone(got)
+			plainPack(want[guard:][:n], first, second, 2e4)
+			if Pack(got[guard:], first, second, 2e4); !slices.Equal(got, want) {
+				t.Fatalf("got %v, want %v", got, want)
+			}
+		}
+	})
+}
+
 func TestPairProductAgainstItsDefinition(t *testing.T) {
 	onEveryInstructionSet(t, func(t *testing.T) {
 		r := rand.New(rand.NewPCG(2, 1))
@@ -32,7 +46,7 @@ func TestPairProductAgainstItsDefinition(t *testing.T) {
 		for range 100 {
 			const unit = 1.0 / (1 << 22)
 			s := Shape{M: Tile * (1 + r.IntN(4)), N: Lanes * (1 + r.IntN(9)), K: 1 + r.IntN(20), Taps: 1 + r.IntN(3)}
-			a := Strided[Pair]{Data: pairs(4000), At: 2000, Row: r.IntN(41) - 20, Col: r.IntN(41) - 20, Tap: r.IntN(41) - 20}
+			a := Strided[Pair]{Data: pairs(4000), At: 2000, Row: stride(r), Col: stride(r), Tap: stride(r)}
 			b := Strided[Pair]{Data: pairs(9000), At: 100, Row: s.N + 3, Tap: r.IntN(41) - 20}
 			c := View{Data: noise(r, s.M*(s.N+5)), At: guard, Row: s.N + 5}
 			want := slices.Clone(c.Data)

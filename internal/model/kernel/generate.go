@@ -2,6 +2,7 @@
 
 // This program writes the package's assembly: the matrix products from generate_products.go,
 // the rows of alignments from generate_sweeps.go, and the elementwise routines from here.
+// generate_neon.go has them all for arm64.
 package main
 
 import (
@@ -40,6 +41,7 @@ func main() {
 	filterRow("filterRowAVX2", ymm)
 	filterRow("filterRowAVX512", zmm)
 	Generate()
+	generateNEON()
 }
 
 // each runs body on every vector of the named slices, whose length is the first's.
@@ -140,13 +142,19 @@ func elementwise() {
 	returnSum(total)
 }
 
-// exp computes 2^n·2^f, with n whole and 2^f, |f| ≤ ½, from its Taylor series.
-func exp() {
+// expConstants returns the limits of Exp, log₂e, and the Taylor series of 2^f.
+func expConstants() []float64 {
 	values := []float64{-30, 20, math.Log2E, 1}
 	for term, order := 1.0, 1; order <= 5; order++ {
 		term *= math.Ln2 / float64(order)
 		values = append(values, term)
 	}
+	return values
+}
+
+// exp computes 2^n·2^f, with n whole and 2^f, |f| ≤ ½, from its Taylor series.
+func exp() {
+	values := expConstants()
 	table := GLOBL("expConstants", RODATA|NOPTR)
 	for i, v := range values {
 		DATA(4*i, U32(math.Float32bits(float32(v))))

@@ -1,12 +1,12 @@
 // Package kernel holds the single-precision vector routines that threading
-// spends its time in. Each has a plain Go version and, on amd64, one generated
-// for AVX2; the matrix products and [FilterRow] also have one for AVX-512. The versions
+// spends its time in. Each has a plain Go version, and one generated for AVX2 and for
+// NEON; the matrix products and [FilterRow] also have one for AVX-512. The versions
 // agree to rounding, not bit for bit.
 package kernel
 
 import "math"
 
-//go:generate go run generate.go generate_products.go generate_sweeps.go -out kernel_amd64.s -stubs stubs_amd64.go -pkg kernel
+//go:generate go run generate.go generate_products.go generate_sweeps.go generate_neon.go -out kernel_amd64.s -stubs stubs_amd64.go -pkg kernel
 
 // Callers pad their matrices, so that no routine has a ragged edge to handle.
 const (
@@ -32,9 +32,14 @@ type Strided[E float32 | Pair] struct {
 // check panics unless the view's corners lie inside its slice. It is all that
 // stands between a wrong shape and the assembly.
 func (v Strided[E]) check(taps, rows, cols, col int) {
+	first, last := v.corners(taps, rows, cols, col)
+	_, _ = v.Data[first], v.Data[last]
+}
+
+// corners returns the least and the greatest index of the view's elements.
+func (v Strided[E]) corners(taps, rows, cols, col int) (first, last int) {
 	t, r, c := (taps-1)*v.Tap, (rows-1)*v.Row, (cols-1)*col
-	_ = v.Data[v.At+min(t, 0)+min(r, 0)+min(c, 0)]
-	_ = v.Data[v.At+max(t, 0)+max(r, 0)+max(c, 0)]
+	return v.At + min(t, 0) + min(r, 0) + min(c, 0), v.At + max(t, 0) + max(r, 0) + max(c, 0)
 }
 
 // Shape gives the sizes of a product: M×K matrices times K×N, summed over Taps.

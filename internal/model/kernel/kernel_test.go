@@ -6,8 +6,10 @@ import (
 	"slices"
 	"testing"
 
-	"credence/internal/simd"
+	"credence/internal/simd/simdtest"
 )
+
+var onEveryInstructionSet = simdtest.OnEveryInstructionSet
 
 // guard is the number of values kept on each side of an operand, which a
 // routine must leave alone.
@@ -22,6 +24,9 @@ func noise(r *rand.Rand, n int) []float32 {
 }
 
 func inner(x []float32) []float32 { return x[guard : len(x)-guard] }
+
+// stride is often 1, for which some kernels have loops of their own.
+func stride(r *rand.Rand) int { return [...]int{1, r.IntN(41) - 20, r.IntN(41) - 20}[r.IntN(3)] }
 
 // agree allows for float32 sums of a few hundred terms taken in another order.
 func agree(t *testing.T, name string, got, want []float32) {
@@ -38,7 +43,7 @@ func TestProductsAgainstTheirDefinition(t *testing.T) {
 		r := rand.New(rand.NewPCG(1, 1))
 		for range 100 {
 			s := Shape{M: Tile * (1 + r.IntN(4)), N: Lanes * (1 + r.IntN(9)), K: 1 + r.IntN(20), Taps: 1 + r.IntN(3)}
-			a := View{Data: noise(r, 4000), At: 2000, Row: r.IntN(41) - 20, Col: r.IntN(41) - 20, Tap: r.IntN(41) - 20}
+			a := View{Data: noise(r, 4000), At: 2000, Row: stride(r), Col: stride(r), Tap: stride(r)}
 			b := View{Data: noise(r, 9000), At: 100, Row: s.N + 3, Tap: r.IntN(41) - 20}
 			c := View{Data: noise(r, s.M*(s.N+5)), At: guard, Row: s.N + 5}
 			add, want := r.IntN(2) == 0, slices.Clone(c.Data)
@@ -77,13 +82,15 @@ func TestVectorRoutinesAgainstPlain(t *testing.T) {
 		"gate":  {Gate, plainMask},
 		"axpy":  {func(x, y []float32) { Axpy(x, 2, y) }, func(x, y []float32) { plainAxpy(x, y, 2) }},
 		"scale": {func(x, _ []float32) { Scale(x, 3) }, func(x, _ []float32) { plainScale(x, 3) }},
-		"sum":   {func(x, y []float32) { x[0] = Sum(y) }, func(x, y []float32) { x[0] = plainSum(y) }},
+		"sum":   {func(x, y []float32) { x[:1][0] = Sum(y) }, func(x, y []float32) { x[:1][0] = plainSum(y) }},
+		"exp":   {Exp, plainExp},
 	}
 	onEveryInstructionSet(t, func(t *testing.T) {
 		r := rand.New(rand.NewPCG(2, 2))
 		for name, pair := range routines {
-			for n := Lanes; n < 100; n += Lanes {
+			for n := 0; n < 100; n += Lanes {
 				got, y := noise(r, n), inner(noise(r, n))
+				clear(y[:n/4])
 				want := slices.Clone(got)
 				pair[0](inner(got), y)
 				pair[1](inner(want), y)
@@ -111,17 +118,19 @@ func TestExp(t *testing.T) {
 func TestForwardRowAgainstPlain(t *testing.T) {
 	onEveryInstructionSet(t, func(t *testing.T) {
 		r, gaps := rand.New(rand.NewPCG(3, 3)), NewGaps(0.05, 0.7)
-		var got, want [4][]float32
-		for k := range got {
-			got[k] = noise(r, 48)
-			plainExp(got[k], got[k])
-			want[k] = slices.Clone(got[k])
-		}
-		g := ForwardRow(inner(got[0]), inner(got[1]), inner(got[2]), inner(got[3]), 0.5, gaps)
-		w := plainForwardRow(inner(want[0]), inner(want[1]), inner(want[2]), inner(want[3]), 0.5, gaps)
-		agree(t, "sum", []float32{g}, []float32{w})
-		for k := range got {
-			agree(t, "row", got[k], want[k])
+		for n := 0; n < 100; n += Lanes {
+			var got, want [4][]float32
+			for k := range got {
+				got[k] = noise(r, n)
+				plainExp(got[k], got[k])
+				want[k] = slices.Clone(got[k])
+			}
+			g := ForwardRow(inner(got[0]), inner(got[1]), inner(got[2]), inner(got[3]), 0.5, gaps)
+			w := plainForwardRow(inner(want[0]), inner(want[1]), inner(want[2]), inner(want[3]), 0.5, gaps)
+			agree(t, "sum", []float32{g}, []float32{w})
+			for k := range got {
+				agree(t, "row", got[k], want[k])
+			}
 		}
 	})
 }
@@ -156,14 +165,33 @@ func BenchmarkConvolution(b *testing.B) {
 	})
 }
 
-func onEveryInstructionSet(t *testing.T, test func(*testing.T)) {
-	defer func(avx2, avx512 bool) { simd.AVX2, simd.AVX512 = avx2, avx512 }(simd.AVX2, simd.AVX512)
-	if simd.AVX512 {
-		t.Run("AVX-512", test)
+// BenchmarkKernel takes rows of 256 numbers, and products of 16 × 96 and 96 × 64.
+func BenchmarkKernel(b *testing.B) {
+	const n, k = 256, 96
+	r, s, gaps := rand.New(rand.NewPCG(5, 5)), Shape{M: 16, N: 64, K: k, Taps: 1}, NewGaps(0.05, 0.7)
+	x, y, pairs, zeros := noise(r, k*s.N), noise(r, k*s.N), make([]Pair, k*s.N), make([]float32, n)
+	Pack(pairs, x[:len(pairs)], y, 100)
+	c, target, cells := View{Data: noise(r, s.M*s.N), Row: s.N}, make([]FilterResidue, n), make([]FilterCell, n)
+	for name, call := range map[string]func(){
+		"Mul": func() { Mul(c, View{Data: x, Row: k, Col: 1}, View{Data: y, Row: s.N}, s) },
+		"MulAddPairs": func() {
+			MulAddPairs(c, Strided[Pair]{Data: pairs, Row: k, Col: 1}, Strided[Pair]{Data: pairs, Row: s.N}, s, 1)
+		},
+		"DotsAdd":    func() { DotsAdd(c, View{Data: x, Row: k}, View{Data: y, Row: k}, s.M, s.N, k) },
+		"Pack":       func() { Pack(pairs[:n], x[:n], y, 100) },
+		"Shift":      func() { Shift(c.Data[:n], x, 1, 0) },
+		"Gate":       func() { Gate(c.Data[:n], x) },
+		"Axpy":       func() { Axpy(c.Data[:n], 2, x) },
+		"Scale":      func() { Scale(c.Data[:n], -1) },
+		"Sum":        func() { c.Data[0] = Sum(x[:n]) },
+		"Exp":        func() { Exp(c.Data[:n], x) },
+		"ForwardRow": func() { ForwardRow(zeros, x, zeros, zeros, 1, gaps) },
+		"FilterRow":  func() { FilterRow(new(FilterSweep), new(Nibbles), target, cells) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				call()
+			}
+		})
 	}
-	if simd.AVX512 = false; simd.AVX2 {
-		t.Run("AVX2", test)
-	}
-	simd.AVX2 = false
-	t.Run("plain", test)
 }

@@ -2,52 +2,19 @@
 
 package seqpair
 
-import (
-	"math/bits"
-
-	"credence/internal/buffer"
-	"credence/internal/model/neural"
-	"credence/internal/simd"
-)
-
-//go:generate go run generate.go -out kernel_amd64.s -stubs stubs_amd64.go -pkg seqpair
-
-// scoreOperands is what the assembly reads, from the address of its first field.
-// Strides are in bytes. generate.go holds the offsets.
-type scoreOperands struct {
-	cells, terms, hidden, output, row   *float32
-	step, planeStride, termStride, size int
-	own                                 [units + workRun]float32
-	sharpness                           float32
-}
+import "credence/internal/simd"
 
 func (f *field) scoreRow(first, i int, sharpness float32) {
 	if !simd.AVX2 {
 		f.plainScoreRow(first, i, sharpness, f.units)
 		return
 	}
-	cells := diagonal(f.similarities, i, planes)
-	o := scoreOperands{
-		cells: &cells.Data[cells.At], terms: &f.b.Row(unitRow)[0], row: &f.row(first + i)[0],
-		hidden: &f.params[hiddenWeights.At], output: &f.params[outputWeights.At],
-		step: 4 * cells.Row, planeStride: 4 * cells.Tap, termStride: 4 * f.b.Stride, size: 4 * f.width, sharpness: sharpness,
-	}
-	for k := range o.own {
-		o.own[k] = f.a.Value[neural.Margin+(unitRow+k)*f.a.Stride+first+i]
-	}
-	if simd.AVX512 {
+	var o scoreOperands
+	if o.set(f, first, i, sharpness); simd.AVX512 {
 		scoreAVX512(&o.cells)
 	} else {
 		scoreAVX2(&o.cells)
 	}
-}
-
-// sweepOperands is what the assembly reads, from the address of its first field.
-type sweepOperands struct {
-	row, match, gap, down, long, table *float32
-	marks                              *uint64
-	step                               *step[float32]
-	size                               int // of a run, in bytes
 }
 
 func fastRow(s *sweep[float32], l *lattice, i int, r *step[float32]) {
@@ -55,13 +22,12 @@ func fastRow(s *sweep[float32], l *lattice, i int, r *step[float32]) {
 		s.plainRow(l, i, l.run(i, workRun), r)
 		return
 	}
-	last := len(l.rows) - 1
-	if i == s.direction*last {
-		s.tabulate(l)
-		clear(s.marks)
+	lanes := 8
+	if simd.AVX512 {
+		lanes = 16
 	}
-	o := sweepOperands{&l.row(i)[0], &s.match[last-i], &s.gap[last-i], &s.down[0], &s.long[0], &s.table[0], &s.marks[0], r, 4 * l.width}
-	switch {
+	var o sweepOperands
+	switch o.set(s, l, i, r, lanes); {
 	case simd.AVX512 && s.direction == forwards:
 		forwardAVX512(&o.row)
 	case simd.AVX512:
@@ -70,47 +36,5 @@ func fastRow(s *sweep[float32], l *lattice, i int, r *step[float32]) {
 		forwardAVX2(&o.row)
 	default:
 		backwardAVX2(&o.row)
-	}
-}
-
-// tabulate lays out the columns' weights, one vector of columns after another in
-// the order of the sweep. Each has the two terminal weights, and then the factors
-// that solve Y and H as prefix scans: a vector for each doubling of the distance,
-// and one for the carry from the vector before.
-func (s *sweep[F]) tabulate(l *lattice) {
-	lanes := 8
-	if simd.AVX512 {
-		lanes = 16
-	}
-	levels := bits.Len(uint(lanes))
-	s.table = buffer.Resize(s.table, l.width*(2+2*levels))
-	flip := s.direction * (lanes - 1)
-	for done := 0; done < l.width; done += lanes {
-		table := s.table[done*(2+2*levels):]
-		var products [2][16]float32
-		for k := range lanes {
-			var c residue
-			if j := (1-s.direction)*(done+k) + s.direction*(l.width-1-done-k); j < len(l.columns) {
-				c = l.columns[j]
-			}
-			table[k^flip], table[lanes+k^flip] = c.terminal[s.direction], c.terminal[1-s.direction]
-			products[0][k], products[1][k] = c.short, c.long
-		}
-		for kind := range products {
-			product := &products[kind]
-			for level := range levels {
-				out, reach := table[(2+kind*levels+level)*lanes:][:lanes], 1<<level
-				if reach == lanes {
-					reach = 0
-				}
-				for k := lanes - 1; k >= reach; k-- {
-					out[k^flip] = product[k]
-					product[k] *= product[k-reach]
-				}
-				for k := range reach {
-					out[k^flip] = 0
-				}
-			}
-		}
 	}
 }

@@ -1,6 +1,6 @@
 //go:build ignore
 
-// This program writes the package's assembly.
+// This program writes the package's assembly: for amd64 from here, and for arm64 from generate_neon.go.
 package main
 
 import (
@@ -20,6 +20,11 @@ const (
 	longJoint, minPosterior                    = 0.03, 0.005
 )
 
+const ln2 = math.Ln2
+
+// expConstants holds the limits of kernel.Exp as powers of 2, log₂e, zero, and the Taylor series of 2^f.
+var expConstants = []float64{-30 / ln2, 20 / ln2, 1 / ln2, 0, 1, ln2, ln2 * ln2 / 2, ln2 * ln2 * ln2 / 6, ln2 * ln2 * ln2 * ln2 / 24}
+
 // set is an instruction set.
 type set struct {
 	name  string
@@ -35,6 +40,7 @@ func main() {
 		s.sweep("backward", true)
 	}
 	Generate()
+	generateNEON()
 }
 
 func (s set) load(from Op) reg.VecVirtual {
@@ -72,9 +78,7 @@ func constants(name string, values ...float64) Mem {
 func (s set) score() {
 	const cellsField, termsField, hiddenField, outputField, rowField = 0, 8, 16, 24, 32
 	const stepField, planeField, termStrideField, sizeField, ownField = 40, 48, 56, 64, 72
-	// The limits of kernel.Exp as powers of 2, and the Taylor series of 2^f.
-	const ln2 = math.Ln2
-	table := constants("exp"+s.name, -30/ln2, 20/ln2, 1/ln2, 0, 1, ln2, ln2*ln2/2, ln2*ln2*ln2/6, ln2*ln2*ln2*ln2/24)
+	table := constants("exp"+s.name, expConstants...)
 	asm.Begin("score"+s.name, "func(o **float32)")
 	o := Mem{Base: asm.Param("o")}
 	hidden, output := Mem{Base: asm.Integer(o.Offset(hiddenField))}, Mem{Base: asm.Integer(o.Offset(outputField))}

@@ -12,7 +12,7 @@ import (
 	"credence/internal/model/homology"
 	"credence/internal/model/neural"
 	"credence/internal/protein"
-	"credence/internal/simd"
+	"credence/internal/simd/simdtest"
 )
 
 func randomLattice(r *rand.Rand, n, m int) *lattice {
@@ -122,19 +122,8 @@ func randomSequence(r *rand.Rand, n int) string {
 	return string(letters)
 }
 
-// eachKernel runs f with each instruction set that this CPU has, and with none.
-func eachKernel(t *testing.T, f func(t *testing.T)) {
-	avx2, avx512 := simd.AVX2, simd.AVX512
-	defer func() { simd.AVX2, simd.AVX512 = avx2, avx512 }()
-	t.Run("best", f)
-	simd.AVX512 = false
-	t.Run("AVX2", f)
-	simd.AVX2 = false
-	t.Run("plain", f)
-}
-
 func TestCompareAgreesWithPlainSum(t *testing.T) {
-	eachKernel(t, func(t *testing.T) {
+	simdtest.OnEveryInstructionSet(t, func(t *testing.T) {
 		r := rand.New(rand.NewPCG(2, 2))
 		m := smallModel(r)
 		c, repeat := NewComparer(m), randomSequence(r, 150)

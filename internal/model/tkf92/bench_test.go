@@ -58,6 +58,22 @@ func BenchmarkAlign(b *testing.B) {
 	})
 }
 
+// BenchmarkKernel takes a row of 256 columns.
+func BenchmarkKernel(b *testing.B) {
+	var rows [6][]float64
+	for i := range rows {
+		rows[i] = make([]float64, 256, 256+lanes)
+	}
+	rows[0] = rows[0][:256+lanes]
+	for name, call := range kernelCalls() {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				call(fastestKernels(), rows)
+			}
+		})
+	}
+}
+
 func BenchmarkPlain(b *testing.B) {
 	p := Params{T: 1.2, Lambda: 0.0799, Mu: 0.08, R: 0.6}
 	x, y, _ := simulate(rand.New(rand.NewPCG(1, 2)), p, 300)

@@ -1,7 +1,7 @@
 //go:build ignore
 
-// This program writes the AVX2 row kernels of package tkf92. Each has a twin in
-// kernel.go, which documents it.
+// This program writes the AVX2 row kernels of package tkf92, and from generate_neon.go those for
+// NEON. Each has a twin in kernel.go, which documents it.
 package main
 
 import (
@@ -48,6 +48,7 @@ func main() {
 	backward()
 	classes()
 	build.Generate()
+	generateNEON()
 }
 
 // row emits the arithmetic that the three recurrences share.

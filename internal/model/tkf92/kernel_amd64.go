@@ -4,7 +4,7 @@ package tkf92
 
 import "credence/internal/simd"
 
-//go:generate go run generate.go -out kernel_amd64.s
+//go:generate go run generate.go generate_neon.go -out kernel_amd64.s
 
 func fastestKernels() rowKernels {
 	if simd.AVX2 {

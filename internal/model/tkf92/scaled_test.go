@@ -132,15 +132,14 @@ func TestViterbiAgreesWithEnumeration(t *testing.T) {
 	})
 }
 
-// TestKernelsAgreeAndKeepWithinTheirSlices lays six slices in one array, with guards between.
-func TestKernelsAgreeAndKeepWithinTheirSlices(t *testing.T) {
-	const guard, stride = -7, 64
+// kernelCalls runs each kernel on six slices, the first a block longer than the rest, and returns its other results.
+func kernelCalls() map[string]func(k rowKernels, s [6][]float64) []float64 {
 	step := Params{1, 0.09, 0.1, 0.6}.Transitions()
 	var forward, backward, viterbi weights
 	forward.setForward(&step)
 	backward.setBackward(&forward)
 	viterbi.setViterbi(&step)
-	calls := map[string]func(k rowKernels, s [6][]float64) []float64{
+	return map[string]func(k rowKernels, s [6][]float64) []float64{
 		"forward": func(k rowKernels, s [6][]float64) []float64 {
 			return []float64{k.forward(&forward, s[1], s[0], s[2], s[3], s[4])}
 		},
@@ -159,7 +158,12 @@ func TestKernelsAgreeAndKeepWithinTheirSlices(t *testing.T) {
 			return []float64{h, e, g}
 		},
 	}
-	for name, call := range calls {
+}
+
+// TestKernelsAgreeAndKeepWithinTheirSlices lays six slices in one array, with guards between.
+func TestKernelsAgreeAndKeepWithinTheirSlices(t *testing.T) {
+	const guard, stride = -7, 64
+	for name, call := range kernelCalls() {
 		for n := lanes; n <= 40; n += lanes {
 			var results [2][]float64
 			for k, kernels := range kernelSets() {

@@ -1,6 +1,6 @@
 //go:build ignore
 
-// This program writes the AVX2 twin of plainSweep.
+// This program writes the AVX2 twin of plainSweep, and from generate_neon.go that for NEON.
 package main
 
 import (
@@ -29,6 +29,7 @@ func main() {
 	moments("second", 2, out.Offset(64))
 	asm.End()
 	Generate()
+	generateNEON()
 }
 
 // eachBlock loops over the blocks, of which there is at least one.

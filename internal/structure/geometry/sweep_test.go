@@ -57,6 +57,16 @@ func TestSweepAgreesWithDefinition(t *testing.T) {
 	}
 }
 
+// BenchmarkKernel takes 256 pairs.
+func BenchmarkKernel(b *testing.B) {
+	blocks, in := make([]block, 256/lanes), newSweepInput(3)
+	b.Run("sweep", func(b *testing.B) {
+		for b.Loop() {
+			sweep(blocks, &in, new(sweepOutput))
+		}
+	})
+}
+
 func TestContactsAgreeWithAllPairs(t *testing.T) {
 	rng := rand.New(rand.NewPCG(8, 8))
 	for trial := range 40 {

@@ -1,0 +1,7 @@
+//go:build !noasm
+
+package tkf92
+
+func fastestKernels() rowKernels {
+	return rowKernels{forwardRowNEON, backwardRowNEON, viterbiRowNEON, classRowNEON}
+}
