@@ -47,6 +47,7 @@ func main() {
 	forward("viterbiRowAVX2", true)
 	backward()
 	classes()
+	generateAVX512()
 	build.Generate()
 	generateNEON()
 }

@@ -57,14 +57,22 @@ func (l *lattice) prepare(p *problem, cells int, table *subst.Table) {
 	l.match, l.del = buffer.Resize(l.match, whole)[:cells], buffer.Resize(l.del, whole)[:cells]
 	l.profile = buffer.Resize(l.profile, len(table)*l.width)
 	for code := range table {
-		row, values := l.profile[code*l.width:][:l.width], &table[code]
+		row := l.profile[code*l.width:][:l.width]
 		row[0] = 0
-		columns := row[1:][:len(p.b)]
-		for j, residue := range p.b {
-			columns[j] = values[residue]
-		}
 		clear(row[1+len(p.b):])
 	}
+	for code := 0; code < len(table); code += 3 {
+		first, second, third := l.threeRows(l.profile, code, len(p.b))
+		values := (*[3][len(table)]float64)(table[code:])
+		for j, residue := range p.b {
+			first[j], second[j], third[j] = values[0][residue], values[1][residue], values[2][residue]
+		}
+	}
+}
+
+// threeRows returns columns 1 to m for a residue code and the next two. Loops that take the 21 codes three at a time are twice as fast.
+func (l *lattice) threeRows(byCode []float64, code, m int) (first, second, third []float64) {
+	return byCode[code*l.width+1:][:m], byCode[(code+1)*l.width+1:][:m], byCode[(code+2)*l.width+1:][:m]
 }
 
 // runForward returns the log-odds of the band's paths. The floor makes it an
@@ -220,13 +228,18 @@ func (l *lattice) backwardEnd(p *problem, s span, t *backwardCounts, odds, match
 func (l *lattice) count(p *problem, t *backwardCounts, out *expectation) {
 	var matches float64
 	out.substitutions = subst.Table{}
-	for code := range out.substitutions {
-		row, columns := &out.substitutions[code], l.matched[code*l.width+1:][:len(p.b)]
+	for code := 0; code < len(out.substitutions); code += 3 {
+		first, second, third := l.threeRows(l.matched, code, len(p.b))
+		sums := (*[3][len(out.substitutions)]float64)(out.substitutions[code:])
 		for j, residue := range p.b {
-			row[residue] += columns[j]
+			sums[0][residue] += first[j]
+			sums[1][residue] += second[j]
+			sums[2][residue] += third[j]
 		}
-		for _, x := range row {
-			matches += x
+		for k := range sums {
+			for _, x := range &sums[k] {
+				matches += x
+			}
 		}
 	}
 	deletes, inserts := float64(len(p.a))-matches, float64(len(p.b))-matches
