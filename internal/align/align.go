@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 )
 
 // Gap is the gap character in an aligned row.
@@ -30,6 +31,9 @@ func Pairs(a, b string) []Pair {
 	for c := range len(a) {
 		inA, inB := a[c] != Gap, b[c] != Gap
 		if inA && inB {
+			if pairs == nil {
+				pairs = make([]Pair, 0, len(a)-c-strings.Count(a[c:], string(Gap)))
+			}
 			pairs = append(pairs, next)
 		}
 		if inA {

@@ -16,6 +16,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
@@ -90,7 +91,7 @@ func (f File) Text() ([]byte, error) {
 	if err == nil && isGzip(data) {
 		data, err = gunzip(data, f.meter)
 	}
-	if err == nil {
+	if err == nil && (!utf8.Valid(data) || bytes.HasPrefix(data, []byte("\ufeff"))) {
 		data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	}
 	if err != nil {

@@ -90,18 +90,20 @@ type chain struct {
 }
 
 func newChain(groups []polymer.Group) *chain {
-	c := &chain{}
-	for _, g := range groups {
+	all, anyHetero := protein.Chain{Residues: make([]protein.Residue, 0, len(groups))}, false
+	for k := range groups {
+		g := &groups[k]
 		if g.AA == 0 {
 			continue
 		}
-		if len(c.readings[1].Residues) == 0 {
-			c.readings[0].ID, c.readings[1].ID = g.Chain, g.Chain
+		if len(all.Residues) == 0 {
+			all.ID = g.Chain
 		}
-		if !g.Hetero {
-			c.readings[0].Residues = append(c.readings[0].Residues, g.Residue)
-		}
-		c.readings[1].Residues = append(c.readings[1].Residues, g.Residue)
+		all.Residues, anyHetero = append(all.Residues, g.Residue), anyHetero || g.Hetero
+	}
+	c := &chain{readings: [2]protein.Chain{all, all}}
+	if anyHetero {
+		c.readings[0].Residues = slices.DeleteFunc(slices.Clone(all.Residues), func(r protein.Residue) bool { return r.Hetero })
 	}
 	return c
 }

@@ -89,7 +89,7 @@ func (s *Scanner) Err() error {
 }
 
 func split(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	end := bytes.IndexAny(data, "\r\n")
+	end := lineEnd(data)
 	switch {
 	case end < 0 && atEOF && len(data) > 0:
 		return len(data), data, nil
@@ -103,4 +103,24 @@ func split(data []byte, atEOF bool) (advance int, line []byte, err error) {
 		return end + 2, data[:end], nil
 	}
 	return end + 1, data[:end], nil
+}
+
+// lineEnd is bytes.IndexAny(data, "\r\n"), but uses vector instructions. It takes a
+// stretch at a time, or a text that has only one of the two would be read to its end for each line.
+func lineEnd(data []byte) int {
+	const stretch = 256
+	for from := 0; from < len(data); from += stretch {
+		part := data[from:min(from+stretch, len(data))]
+		lf := bytes.IndexByte(part, '\n')
+		if lf >= 0 {
+			part = part[:lf]
+		}
+		if cr := bytes.IndexByte(part, '\r'); cr >= 0 {
+			return from + cr
+		}
+		if lf >= 0 {
+			return from + lf
+		}
+	}
+	return -1
 }

@@ -11,7 +11,7 @@ import (
 
 // FuzzScanner reads a byte at a time, so that every CRLF is split between two reads.
 func FuzzScanner(f *testing.F) {
-	for _, text := range []string{"", "a", "a\n", "a\r", "a\r\nb\rc\n\nd", "\r\r\n\n"} {
+	for _, text := range []string{"", "a", "a\n", "a\r", "a\r\nb\rc\n\nd", "\r\r\n\n", strings.Repeat("a", 255) + "\r\n" + strings.Repeat("b", 600) + "\rc\n"} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -213,12 +213,40 @@ func isHydrogen(name []byte) bool {
 
 // ParseCoordinate reads one coordinate in Å.
 func ParseCoordinate(field []byte) (float64, error) {
+	if x, ok := parseThousandths(field); ok {
+		return x, nil
+	}
 	field = bytes.TrimSpace(field)
 	x, err := strconv.ParseFloat(string(field), 64)
 	if err != nil || !(math.Abs(x) < 1e8) {
 		return 0, fmt.Errorf("%.20q is not a coordinate", field)
 	}
 	return x, nil
+}
+
+// parseThousandths reads the usual coordinate: any spaces, perhaps a minus, and up to eight digits before
+// a point and three after. Dividing two exact numbers rounds just as [strconv.ParseFloat] does.
+func parseThousandths(field []byte) (x float64, ok bool) {
+	at, point := 0, len(field)-4
+	for at < point && field[at] == ' ' {
+		at++
+	}
+	if at > point || point-at > 8 || field[point] != '.' {
+		return 0, false
+	}
+	scale := 1000.0
+	if field[at] == '-' {
+		at, scale = at+1, -scale
+	}
+	var thousandths int64
+	for ; at < len(field); at++ {
+		if digit := field[at] - '0'; digit <= 9 {
+			thousandths = 10*thousandths + int64(digit)
+		} else if at != point {
+			return 0, false
+		}
+	}
+	return float64(thousandths) / scale, true
 }
 
 // Unoccupied reports whether a field gives an occupancy of 0 or less.

@@ -15,33 +15,34 @@ import (
 func Contacts(points []r3.Vec, radius float64) iter.Seq2[int, []int32] {
 	return func(yield func(int, []int32) bool) {
 		g := newGrid(points, radius)
-		partners := make([]int32, len(g.sorted))
+		partners := make([]int32, len(g.index)+overrun)
 		limit := float32(radius * radius)
-		for k, p := range g.sorted {
-			// Of the 27 cells around a point, those from its own on are five runs of the sorted points.
-			cell := g.cells[p.index]
-			n := p.collect(g.sorted[k+1:g.start[cell+2]], limit, partners)
-			for _, c := range [...]int{g.row, g.layer - g.row, g.layer, g.layer + g.row} {
-				n += p.collect(g.sorted[g.start[cell+c-1]:g.start[cell+c+2]], limit, partners[n:])
+		for k, i := range g.index {
+			cell := g.cells[i]
+			candidates := runs{{int32(k + 1), g.start[cell+2]}}
+			for r, c := range [...]int{g.row, g.layer - g.row, g.layer, g.layer + g.row} {
+				candidates[1+r] = [2]int32{g.start[cell+c-1], g.start[cell+c+2]}
 			}
-			if !yield(int(p.index), partners[:n]) {
+			if n := g.collect(k, &candidates, limit, partners); !yield(int(i), partners[:n]) {
 				return
 			}
 		}
 	}
 }
 
+// runs are stretches of the sorted points. Of the 27 cells around a point, those from its own on make five.
+type runs = [5][2]int32
+
+// overrun is the room that the vector kernel needs past the end of its slices.
+const overrun = 8
+
 // grid holds points sorted into cubic cells, with an empty border.
 type grid struct {
-	row, layer int     // the steps between cells along y and z
-	cells      []int   // by point
-	start      []int32 // by cell, into sorted
-	sorted     []gridPoint
-}
-
-type gridPoint struct {
-	x, y, z float32 // from the grid's corner
-	index   int32
+	row, layer int       // the steps between cells along y and z
+	cells      []int     // by point
+	start      []int32   // by cell, into the sorted points
+	x, y, z    []float32 // of the sorted points, from the grid's corner
+	index      []int32   // of the sorted points
 }
 
 func newGrid(points []r3.Vec, edge float64) grid {
@@ -54,7 +55,9 @@ func newGrid(points []r3.Vec, edge float64) grid {
 	for (size.X/edge+3)*(size.Y/edge+3)*(size.Z/edge+3) > float64(64*located+64) {
 		edge *= 1.25
 	}
-	g := grid{row: int(size.X/edge) + 3, cells: make([]int, len(points)), sorted: make([]gridPoint, located)}
+	g := grid{row: int(size.X/edge) + 3, cells: make([]int, len(points)), index: make([]int32, located, located+overrun)}
+	coordinates := make([]float32, 3*located+overrun)
+	g.x, g.y, g.z = coordinates[:located], coordinates[located:2*located], coordinates[2*located:3*located]
 	g.layer = g.row * (int(size.Y/edge) + 3)
 	g.start = make([]int32, g.layer*(int(size.Z/edge)+3)+2)
 	for i, p := range points {
@@ -72,7 +75,7 @@ func newGrid(points []r3.Vec, edge float64) grid {
 		if protein.Located(p) {
 			p = r3.Sub(p, box.Min)
 			next := &g.start[g.cells[i]+1]
-			g.sorted[*next] = gridPoint{float32(p.X), float32(p.Y), float32(p.Z), int32(i)}
+			g.x[*next], g.y[*next], g.z[*next], g.index[*next] = float32(p.X), float32(p.Y), float32(p.Z), int32(i)
 			*next++
 		}
 	}
@@ -92,14 +95,17 @@ func bounds(points []r3.Vec) (box r3.Box, located int) {
 	return box, located
 }
 
-// collect writes the indices of the candidates within a squared distance, and returns their number.
-func (p gridPoint) collect(candidates []gridPoint, limit float32, into []int32) int {
-	n := 0
-	for i := range candidates {
-		q := &candidates[i]
-		x, y, z := p.x-q.x, p.y-q.y, p.z-q.z
-		into[n] = q.index
-		n += count(x*x+y*y+z*z < limit)
+// plainCollect writes the indices of the candidates within a squared distance of the sorted point k, and returns their number.
+func (g *grid) plainCollect(k int, candidates *runs, limit float32, into []int32) (n int) {
+	px, py, pz := g.x[k], g.y[k], g.z[k]
+	for _, run := range candidates {
+		index := g.index[run[0]:run[1]]
+		xs, ys, zs := g.x[run[0]:][:len(index)], g.y[run[0]:][:len(index)], g.z[run[0]:][:len(index)]
+		for c, i := range index {
+			x, y, z := px-xs[c], py-ys[c], pz-zs[c]
+			into[n] = i
+			n += count(x*x+y*y+z*z < limit)
+		}
 	}
 	return n
 }

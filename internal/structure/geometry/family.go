@@ -92,10 +92,13 @@ func bestConnected(columns [][]r3.Vec) int {
 type consensus struct {
 	sum   []r3.Vec
 	depth []int
+	// The memory for fitting one member.
+	means  []r3.Vec
+	shared []align.Pair
 }
 
 func newConsensus(columns int) consensus {
-	return consensus{make([]r3.Vec, columns), make([]int, columns)}
+	return consensus{make([]r3.Vec, columns), make([]int, columns), make([]r3.Vec, columns), make([]align.Pair, columns)}
 }
 
 // add enters a member with sign 1 and withdraws it with sign -1.
@@ -113,8 +116,7 @@ func (f consensus) place(superimposer *Superimposer, points []r3.Vec, at *Placem
 	if at.Placed {
 		f.add(points, &at.Motion, -1)
 	}
-	means := make([]r3.Vec, len(points))
-	var shared []align.Pair
+	means, shared := f.means, f.shared[:0]
 	for c, depth := range f.depth {
 		if depth > 0 {
 			means[c] = r3.Scale(1/float64(depth), f.sum[c])

@@ -28,6 +28,7 @@ func main() {
 	moments("first", 0, out.Offset(32))
 	moments("second", 2, out.Offset(64))
 	asm.End()
+	generateCollect()
 	Generate()
 	generateNEON()
 }

@@ -6,3 +6,6 @@ package geometry
 
 //go:noescape
 func sweepAVX2(blocks *float32, n int, in *float32, out *float32)
+
+//go:noescape
+func collectAVX2(x *float32, y *float32, z *float32, index *int32, k int, runs *[5][2]int32, limit float32, into *int32, lanesOf *[256][8]uint8) int

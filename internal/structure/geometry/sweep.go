@@ -2,7 +2,7 @@ package geometry
 
 import "gonum.org/v1/gonum/spatial/r3"
 
-//go:generate go run generate.go generate_neon.go -out sweep_amd64.s -stubs stubs_amd64.go -pkg geometry
+//go:generate go run generate.go generate_contacts.go generate_neon.go -out sweep_amd64.s -stubs stubs_amd64.go -pkg geometry
 
 const lanes = 8
 

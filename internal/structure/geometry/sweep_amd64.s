@@ -174,3 +174,57 @@ second:
 	VMOVUPS      X0, 80(CX)
 	VZEROUPPER
 	RET
+
+// func collectAVX2(x *float32, y *float32, z *float32, index *int32, k int, runs *[5][2]int32, limit float32, into *int32, lanesOf *[256][8]uint8) int
+// Requires: AVX, AVX2, POPCNT
+TEXT ·collectAVX2(SB), NOSPLIT, $0-80
+	MOVQ         x+0(FP), AX
+	MOVQ         y+8(FP), CX
+	MOVQ         z+16(FP), DX
+	MOVQ         index+24(FP), BX
+	MOVQ         k+32(FP), SI
+	VBROADCASTSS (AX)(SI*4), Y0
+	VBROADCASTSS (CX)(SI*4), Y1
+	VBROADCASTSS (DX)(SI*4), Y2
+	MOVQ         runs+40(FP), SI
+	MOVQ         into+56(FP), DI
+	MOVQ         lanesOf+64(FP), R8
+	VBROADCASTSS limit+48(FP), Y3
+	VPMOVZXBD    2040(R8), Y4
+	MOVQ         $0x00000000, R9
+	MOVQ         $0x00000005, R10
+
+run:
+	MOVLQSX (SI), R11
+	MOVLQSX 4(SI), R12
+	SUBQ    R11, R12
+
+points:
+	VSUBPS       (AX)(R11*4), Y0, Y5
+	VMULPS       Y5, Y5, Y5
+	VSUBPS       (CX)(R11*4), Y1, Y6
+	VMULPS       Y6, Y6, Y6
+	VADDPS       Y5, Y6, Y6
+	VSUBPS       (DX)(R11*4), Y2, Y5
+	VMULPS       Y5, Y5, Y5
+	VADDPS       Y6, Y5, Y5
+	VCMPPS       $0x11, Y3, Y5, Y5
+	VMOVD        R12, X6
+	VPBROADCASTD X6, Y6
+	VPCMPGTD     Y4, Y6, Y6
+	VPAND        Y6, Y5, Y5
+	VMOVMSKPS    Y5, R13
+	VPMOVZXBD    (R8)(R13*8), Y5
+	VPERMD       (BX)(R11*4), Y5, Y5
+	VMOVDQU      Y5, (DI)(R9*4)
+	POPCNTQ      R13, R13
+	ADDQ         R13, R9
+	ADDQ         $0x08, R11
+	SUBQ         $0x08, R12
+	JGT          points
+	ADDQ         $0x08, SI
+	DECQ         R10
+	JNZ          run
+	MOVQ         R9, ret+72(FP)
+	VZEROUPPER
+	RET

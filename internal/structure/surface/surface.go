@@ -28,16 +28,16 @@ const (
 type mask struct{ low, high uint64 }
 
 // caps holds, by direction and level, the dots within that angle of the direction.
-var caps = sync.OnceValue(func() *[side * side][levels]mask {
-	table := new([side * side][levels]mask)
+var caps = sync.OnceValue(func() *[side * side * levels]mask {
+	table := new([side * side * levels]mask)
 	var lattice [dots]r3.Vec
 	for k := range lattice { // a Fibonacci lattice
 		z := 1 - (2*float64(k)+1)/dots
 		sin, cos := math.Sincos(float64(k) * 2 * math.Pi / math.Phi)
 		lattice[k] = r3.Vec{X: cos * math.Sqrt(1-z*z), Y: sin * math.Sqrt(1-z*z), Z: z}
 	}
-	for cell := range table {
-		axis, row := direction(cell), &table[cell]
+	for cell := range side * side {
+		axis, row := direction(cell), table[cell*levels:][:levels]
 		for k, dot := range lattice {
 			m := &row[level(r3.Dot(axis, dot))]
 			if k < 64 {
@@ -70,40 +70,70 @@ func direction(cell int) r3.Vec {
 	return r3.Unit(r3.Vec{X: u, Y: v, Z: z})
 }
 
+// sphere is an atom with the probe added to its radius. generate.go relies on the order of the fields.
+type sphere struct{ x, y, z, radius float64 }
+
+// molecule holds spheres, and the dots of each that no other is yet known to hide.
+type molecule struct {
+	spheres []sphere
+	exposed []mask
+	caps    *[side * side * levels]mask
+}
+
+// nudge gives coincident centres a direction.
+const nudge = 1e-6
+
+// capsOf returns where the table has the dots that two spheres hide of each other.
+// That of q faces the other way, so it is what a cap about the same axis leaves out.
+func (p *sphere) capsOf(q *sphere) [2]uint16 {
+	x, y, z := q.x-p.x+nudge, q.y-p.y, q.z-p.z
+	square := x*x + y*y + z*z
+	// The octahedral map folds the lower half of the sphere outwards.
+	scale := 1 / (math.Abs(x) + math.Abs(y) + math.Abs(z))
+	fold := (math.Abs(z) - z) * 0.5
+	u, v := (x+math.Copysign(fold, x))*scale, (y+math.Copysign(fold, y))*scale
+	row := (min(int((u+1)*(side/2)), side-1)*side + min(int((v+1)*(side/2)), side-1)) * levels
+	// The law of cosines gives each cap.
+	inverse, excess := 0.5/(math.Sqrt(square)*p.radius*q.radius), p.radius*p.radius-q.radius*q.radius
+	return [2]uint16{uint16(row + nearestLevel((square+excess)*q.radius*inverse)), uint16(row + nearestLevel((excess-square)*p.radius*inverse))}
+}
+
+// plainHide takes away the dots that sphere i and its partners hide of each other.
+// The table is read in a loop of its own, which so waits for no arithmetic.
+func (m *molecule) plainHide(i int, partners []int32) {
+	var found [32][2]uint16
+	low, high := m.exposed[i].low, m.exposed[i].high
+	for some := range slices.Chunk(partners, len(found)) {
+		for k, j := range some {
+			found[k] = m.spheres[i].capsOf(&m.spheres[j])
+		}
+		for k, j := range some {
+			near, far := &m.caps[found[k][0]], &m.caps[found[k][1]]
+			low, high = low&^near.low, high&^near.high
+			m.exposed[j].low &= far.low
+			m.exposed[j].high &= far.high
+		}
+	}
+	m.exposed[i] = mask{low, high}
+}
+
 // Areas returns the accessible area in Å² of each sphere. Radii do not include
 // the probe, and every centre must be located.
 func Areas(centres []r3.Vec, radii []float64) []float64 {
 	if len(centres) == 0 {
 		return nil
 	}
-	table := caps()
-	hidden := make([]mask, len(centres))
+	m := molecule{make([]sphere, len(centres)), make([]mask, len(centres)), caps()}
+	for i, p := range centres {
+		m.spheres[i], m.exposed[i] = sphere{p.X, p.Y, p.Z, radii[i] + Probe}, mask{math.MaxUint64, math.MaxUint64}
+	}
 	for i, partners := range geometry.Contacts(centres, 2*(slices.Max(radii)+Probe)) {
-		p, ri, own := centres[i], radii[i]+Probe, hidden[i]
-		for _, j := range partners {
-			d, rj := r3.Sub(centres[j], p), radii[j]+Probe
-			d.X += 1e-6 // so that coincident centres have a direction
-			square := r3.Norm2(d)
-			// The octahedral map folds the lower half of the sphere outwards.
-			scale := 1 / (math.Abs(d.X) + math.Abs(d.Y) + math.Abs(d.Z))
-			fold := (math.Abs(d.Z) - d.Z) * 0.5
-			u, v := (d.X+math.Copysign(fold, d.X))*scale, (d.Y+math.Copysign(fold, d.Y))*scale
-			row := &table[min(int((u+1)*(side/2)), side-1)*side+min(int((v+1)*(side/2)), side-1)]
-			// The law of cosines gives each cap. That of j faces the other way, so it
-			// is what a cap about the same axis leaves out.
-			inverse, excess := 0.5/(math.Sqrt(square)*ri*rj), ri*ri-rj*rj
-			near, far := row[nearestLevel((square+excess)*rj*inverse)], row[nearestLevel((excess-square)*ri*inverse)]
-			own.low |= near.low
-			own.high |= near.high
-			hidden[j].low |= ^far.low
-			hidden[j].high |= ^far.high
-		}
-		hidden[i] = own
+		m.hide(i, partners)
 	}
 	areas := make([]float64, len(centres))
-	for i, m := range hidden {
-		r := radii[i] + Probe
-		areas[i] = 4 * math.Pi * r * r * float64(dots-bits.OnesCount64(m.low)-bits.OnesCount64(m.high)) / dots
+	for i, exposed := range m.exposed {
+		r := m.spheres[i].radius
+		areas[i] = 4 * math.Pi * r * r * float64(bits.OnesCount64(exposed.low)+bits.OnesCount64(exposed.high)) / dots
 	}
 	return areas
 }

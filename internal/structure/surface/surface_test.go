@@ -3,6 +3,7 @@ package surface
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/spatial/r3"
@@ -43,6 +44,27 @@ func TestCapsFaceTheirNeighbours(t *testing.T) {
 		beside := Areas([]r3.Vec{{}, r3.Scale(3, axis), r3.Scale(4, axis)}, radii)[0] / (36 * math.Pi)
 		if math.Abs(between-0.5) > 0.06 || math.Abs(beside-0.75) > 0.06 {
 			t.Fatalf("along %v: exposed shares are %g and %g, want 0.5 and 0.75", axis, between, beside)
+		}
+	}
+}
+
+func TestKernelHidesTheSameDots(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 3))
+	for n := range 300 {
+		fast, partners := molecule{caps: caps()}, []int32{}
+		for j := range int32(1 + n%40) {
+			// Whole coordinates give coincident centres, and directions on the edges of the map.
+			coordinate := func() float64 { return []float64{8 * rng.Float64(), float64(3 * rng.IntN(3))}[n%2] }
+			fast.spheres = append(fast.spheres, sphere{coordinate(), coordinate(), coordinate(), 2.8 + rng.Float64()})
+			fast.exposed = append(fast.exposed, mask{math.MaxUint64, math.MaxUint64})
+			partners = append(partners, j)
+		}
+		rng.Shuffle(len(partners), func(a, b int) { partners[a], partners[b] = partners[b], partners[a] })
+		plain := molecule{fast.spheres, slices.Clone(fast.exposed), fast.caps}
+		fast.hide(int(partners[0]), partners[1:])
+		plain.plainHide(int(partners[0]), partners[1:])
+		if !slices.Equal(fast.exposed, plain.exposed) {
+			t.Fatalf("%v: got %x, want %x", fast.spheres, fast.exposed, plain.exposed)
 		}
 	}
 }
