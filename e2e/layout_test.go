@@ -17,7 +17,7 @@ import (
 // speed and space, so all code outside schema reads them through views and functions.
 var residueTables = []string{
 	"residue", "aligned_residue", "msa_cell", "msa_row", "msa_column", "pair_value", "pair_blocks",
-	"pair_posterior", "class_probability", "predicted_residue", "mcmc_chain_column",
+	"posterior_row", "pair_posterior", "class_probability", "predicted_residue", "mcmc_chain_column",
 }
 
 var (

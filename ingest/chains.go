@@ -49,14 +49,21 @@ func Annotate(chain protein.Chain, states string) []schema.Annotation {
 	notes := make([]schema.Annotation, len(chain.Residues))
 	for i, r := range annotate.Annotate(chain) {
 		notes[i] = schema.Annotation{
-			State: r.State, StateSource: string(r.StateSource),
-			Accessibility: r.Accessibility, AccessibilitySource: string(r.AccessibilitySource),
+			State: r.State, StateOrigin: originOf(r.StateSource),
+			Accessibility: r.Accessibility, AccessibilityOrigin: originOf(r.AccessibilitySource),
 		}
 		if states != "" && states[i] != protein.NoState {
-			notes[i].State, notes[i].StateSource = states[i], "homstrad"
+			notes[i].State, notes[i].StateOrigin = states[i], schema.FromHOMSTRAD
 		}
 	}
 	return notes
+}
+
+func originOf(source annotate.Source) schema.Origin {
+	if source == annotate.Trace {
+		return schema.FromTrace
+	}
+	return schema.FromAtoms
 }
 
 // OwnCoordinates reports whether a predicted structure, laid on a protein's sequence, is just that protein's stored one.

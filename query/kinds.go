@@ -38,6 +38,7 @@ func declaredKinds(rows driver.Rows) []tabular.Kind {
 // computedKinds has the columns that views compute and that are not reals.
 var computedKinds = map[string]tabular.Kind{
 	"aa": tabular.Text, "ss3": tabular.Text, "burial": tabular.Text, "source": tabular.Text,
+	"author_number": tabular.Text, "ss_source": tabular.Text, "accessibility_source": tabular.Text,
 	"j": tabular.Integer, "in_reference": tabular.Integer, "matches": tabular.Integer, "correct": tabular.Integer,
 	"reference_pairs": tabular.Integer, "used": tabular.Integer, "has_coordinates": tabular.Integer,
 	"members": tabular.Integer, "seed": tabular.Integer, "found": tabular.Integer,

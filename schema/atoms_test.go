@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"fmt"
 	"reflect"
 	"testing"
 
@@ -15,32 +16,45 @@ func TestAtomsSurvivePacking(t *testing.T) {
 	coordinate := rapid.Map(rapid.IntRange(-9_999_999, 9_999_999), func(v int) float64 { return float64(v) / 1000 })
 	atom := rapid.Custom(func(t *rapid.T) protein.Atom {
 		return protein.Atom{
-			Name: rapid.SampledFrom([]string{"N", "CA", "OG1", "O5'"}).Draw(t, "name"),
+			Name: rapid.SampledFrom([]string{"CA", "O5'"}).Draw(t, "name"),
 			Pos:  r3.Vec{X: coordinate.Draw(t, "x"), Y: coordinate.Draw(t, "y"), Z: coordinate.Draw(t, "z")},
 		}
 	})
 	residue := rapid.Custom(func(t *rapid.T) protein.Residue {
-		r := protein.Residue{AA: 'A', Break: rapid.Bool().Draw(t, "break")}
+		r := protein.Residue{AA: rapid.SampledFrom([]byte("AGXB")).Draw(t, "letter"), Break: rapid.Bool().Draw(t, "break")}
 		if rapid.Bool().Draw(t, "observed") {
 			r.Number = protein.Number{Seq: rapid.IntRange(-999, 99999).Draw(t, "number"), Insertion: rapid.Byte().Draw(t, "code")}
-			r.Atoms = rapid.SliceOfN(atom, 1, 5).Draw(t, "atoms")
+			r.Atoms = rapid.SliceOfN(atom, 1, 3).Draw(t, "atoms")
 		}
 		return r
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		chain := protein.Chain{Residues: rapid.SliceOfN(residue, 1, 20).Draw(t, "residues")}
-		got, err := unpackAtoms(chain.Sequence(), packAtoms(chain), false)
-		if err != nil || !reflect.DeepEqual(got, chain.Residues) {
-			t.Fatalf("got %v, %v", got, err)
+		want := fmt.Sprint(chain.Trace()) // as text, since NaN equals nothing
+		for _, names := range []naming{everyName, newNames} {
+			packed := packAtoms(chain, names)
+			got, err := unpackAtoms(chain.Sequence(), packed)
+			if err != nil || !reflect.DeepEqual(got, chain.Residues) {
+				t.Fatalf("got %v, %v", got, err)
+			}
+			if trace, err := unpackTrace(chain.Sequence(), packed); err != nil || fmt.Sprint(trace) != want {
+				t.Fatalf("got the trace %v, %v; want %s", trace, err, want)
+			}
+		}
+		if got := fmt.Sprint(storedTrace(chain)); got != want {
+			t.Fatalf("got the trace %s, want %s", got, want)
 		}
 	})
 }
 
 func FuzzUnpackAtoms(f *testing.F) {
-	f.Add(packAtoms(protein.Chain{Residues: []protein.Residue{{Atoms: []protein.Atom{{Name: "CA"}}}, {}}}))
+	alanine := protein.Residue{AA: 'A', Atoms: []protein.Atom{{Name: "CA"}}}
+	f.Add(packAtoms(protein.Chain{Residues: []protein.Residue{alanine, {AA: 'G'}, alanine}}, newNames))
+	f.Add([]byte{3, 2, 0, 0, 0, 0, 0, 0}) // names that were never given
 	f.Fuzz(func(t *testing.T, packed []byte) {
-		if residues, err := unpackAtoms("AG", packed, false); err == nil && len(residues) != 2 {
-			t.Errorf("%d residues", len(residues))
+		residues, err := unpackAtoms("AGA", packed)
+		if _, traceErr := unpackTrace("AGA", packed); len(residues) != 3 || (err == nil) != (traceErr == nil) {
+			t.Errorf("%d residues, and the errors %v and %v", len(residues), err, traceErr)
 		}
 	})
 }

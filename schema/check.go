@@ -24,6 +24,10 @@ var fileChecks = []string{
 	`SELECT 'the index of multiple alignments by column has ' || cells || ' residues, not ' || residues
 	 FROM (SELECT count(*) AS cells FROM msa_cell), (SELECT count(*) AS residues FROM msa_row CROSS JOIN aligned_residue USING (row_id))
 	 WHERE cells <> residues`,
+	`SELECT 'the matrices of posteriors need ' || needed || ' rows, of which ' || found || ' are among the ' || stored || ' stored'
+	 FROM (SELECT count(*) AS stored FROM posterior_row), (SELECT ifnull(sum(height), 0) AS needed FROM posterior_matrix),
+	      (SELECT count(*) AS found FROM posterior_matrix CROSS JOIN ordinal ON n <= height CROSS JOIN posterior_row ON id = start + n)
+	 WHERE stored <> needed OR found <> needed`,
 }
 
 // everyPair is the second line of a check that passes over large multiple alignments, which others check by columns.

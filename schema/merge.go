@@ -89,7 +89,7 @@ func (m *Merger) Copy(tx *Tx, theirs, ours int64) error {
 			return err
 		}
 	}
-	return nil
+	return m.copyPosteriorRows(tx, theirs)
 }
 
 // CopyAttachments copies the files that the other's settings name.

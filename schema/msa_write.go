@@ -65,8 +65,9 @@ func (w *OutputWriter) SetMSA(m *MSA) error {
 	}
 	if w.output.Method == Reference {
 		w.reference.set(proteins, m.Alignment)
+		return nil
 	}
-	return nil
+	return w.reference.addCore(w.tx)
 }
 
 // addExact stores the confidence of a pair's matches, which its rows cannot tell.

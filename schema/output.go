@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 
 	"credence/internal/align"
 	"credence/internal/grade"
@@ -13,9 +14,6 @@ import (
 
 // Reference is the method that holds the alignments which others are graded against.
 const Reference = "reference"
-
-// MinPosterior is the smallest posterior that the posteriors view holds.
-const MinPosterior = 0.01
 
 // Predicts says how a method predicts secondary structure.
 type Predicts string
@@ -66,6 +64,12 @@ func (a *Alignment) check(inFamily bool) error {
 			return fmt.Errorf("match %d:%d is out of order or past the end", m.I+1, m.J+1)
 		}
 		last = m.Pair
+	}
+	if !slices.IsSortedFunc(a.Posteriors, func(m, n align.Match) int { return m.I - n.I }) {
+		return errors.New("the posteriors are out of order")
+	}
+	if a.Posteriors != nil && len(a.B.Sequence) > packedMask {
+		return fmt.Errorf("%d residues are more than the limit of %d for posteriors", len(a.B.Sequence), packedMask)
 	}
 	return nil
 }
@@ -152,8 +156,9 @@ func (w *OutputWriter) Add(a *Alignment) (int64, error) {
 	if reference != nil || !w.output.PosteriorsOnly {
 		w.tally.AddMatches(graded, reference)
 	}
-	w.addPosteriors(id, a.Posteriors)
-	w.addPredictions(id, a)
+	if err := w.tx.addMatrix(id, a.Posteriors, w.countPredictions(a), reference); err != nil {
+		return 0, err
+	}
 	if w.multiple != nil {
 		return id, w.multiple.addExact(id, a)
 	}
@@ -226,15 +231,8 @@ func (w *OutputWriter) addDistances(a *Alignment) []int64 {
 	return nil
 }
 
-func (w *OutputWriter) addPosteriors(id int64, posteriors []align.Match) {
-	batch := w.tx.Batch("pair_posterior", "alignment_id, i, j, ppm")
-	boxedID := any(id)
-	for _, m := range posteriors {
-		batch.Add(boxedID, int64(m.I+1), int64(m.J+1), grade.PPM(m.Posterior))
-	}
-}
-
-func (w *OutputWriter) addPredictions(id int64, a *Alignment) {
+// countPredictions returns the class probabilities that are to be stored.
+func (w *OutputWriter) countPredictions(a *Alignment) (classes [2][][protein.Predicted]float64) {
 	states := [2]string{a.A.States, a.B.States}
 	targetSide := int(bit(w.inFamily && a.A.Trace != nil && a.B.Trace == nil)) // as in the view protein_pair
 	for side := range 2 {
@@ -244,13 +242,10 @@ func (w *OutputWriter) addPredictions(id int64, a *Alignment) {
 			w.tally.AddPartnerClasses(states, side, a.Matches)
 		case w.output.Predicts == FromEnsemble:
 			w.tally.AddClassProbabilities(states[side], a.Classes[side])
-			batch := w.tx.Batch("class_probability", "alignment_id, side, i, helix, strand, helix_310")
-			boxedID := any(id)
-			for i, p := range a.Classes[side] {
-				batch.Add(boxedID, int64(side), int64(i+1), grade.PPM(p[0]), grade.PPM(p[1]), grade.PPM(p[2]))
-			}
+			classes[side] = a.Classes[side]
 		}
 	}
+	return classes
 }
 
 // known stores [grade.Unknown] as NULL.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/spatial/r3"
 
@@ -95,14 +94,6 @@ func selectProteins(ctx context.Context, q Querier, where string, args ...any) (
 	return proteins, nil
 }
 
-func unpackTrace(sequence string, atoms []byte) ([]r3.Vec, error) {
-	if atoms == nil {
-		return nil, nil
-	}
-	residues, err := unpackAtoms(sequence, atoms, true)
-	return protein.Chain{Residues: residues}.Trace(), err
-}
-
 // LoadChain returns a protein with all its atoms and the author's numbering.
 func LoadChain(ctx context.Context, q Querier, p *Protein) (protein.Chain, error) {
 	type row struct {
@@ -114,16 +105,8 @@ func LoadChain(ctx context.Context, q Querier, p *Protein) (protein.Chain, error
 	if err != nil || len(rows) == 0 {
 		return protein.Chain{}, err
 	}
-	residues, err := unpackAtoms(p.Sequence, rows[0].atoms, false)
+	residues, err := unpackAtoms(p.Sequence, rows[0].atoms)
 	return protein.Chain{ID: rows[0].id, Residues: residues}, err
-}
-
-// Annotation is what is known of a residue's local structure, and from where.
-type Annotation struct {
-	State               byte // protein.NoState if unknown
-	StateSource         string
-	Accessibility       float64 // NaN if unknown
-	AccessibilitySource string
 }
 
 // NewProtein is a protein to store.
@@ -139,7 +122,7 @@ type NewProtein struct {
 
 // HashChain identifies a chain and the states that its file gave it, if any.
 func HashChain(chain protein.Chain, states string) string {
-	return Hash([]byte(chain.Sequence()), []byte(chain.ID), packAtoms(chain), []byte(states))
+	return Hash([]byte(chain.Sequence()), []byte(chain.ID), packAtoms(chain, everyName), []byte(states))
 }
 
 // HashSequence is [HashChain] of a chain that has only a sequence.
@@ -186,28 +169,13 @@ func (tx *Tx) PutProtein(collectionID int64, p *NewProtein) (*Protein, error) {
 		return stored, tx.addLetters(stored)
 	}
 	if observed {
-		atoms := packAtoms(p.Chain)
-		// Unpacked again, so that distances are the same now as after a reload.
-		if stored.Trace, err = unpackTrace(stored.Sequence, atoms); err != nil {
-			return nil, err
-		}
-		if err := tx.Exec(`INSERT INTO structure (protein_id, atoms) VALUES (?, ?)`, stored.ID, atoms); err != nil {
+		stored.Trace = storedTrace(p.Chain)
+		if _, err := tx.Insert(`INSERT OR FAIL INTO structure (protein_id, atoms) VALUES (?, ?)`, stored.ID, packAtoms(p.Chain, newNames)); err != nil {
 			return nil, err
 		}
 	}
 	tx.addResidues(stored, p)
 	return stored, tx.PutOrigin(stored.ID, p.Chain)
-}
-
-// addLetters stores residues that have only a letter. They are bound as one text, which is cheaper than a value each.
-func (tx *Tx) addLetters(p *Protein) error {
-	list := make([]byte, 0, 4*len(p.Sequence))
-	for _, letter := range []byte(p.Sequence) {
-		list = append(list, '"', letter, '"', ',')
-	}
-	_, err := tx.Insert(`INSERT OR FAIL INTO residue (protein_id, i, aa, chain_break) SELECT ?, key + 1, value, 0 FROM json_each(?)`,
-		p.ID, "["+strings.TrimSuffix(string(list), ",")+"]")
-	return err
 }
 
 // putProteinRow sets stored.ID, and returns the hash of the protein that it overwrote, if any.
@@ -226,24 +194,4 @@ func (tx *Tx) putProteinRow(stored *Protein, p *NewProtein) (earlier string, err
 	}
 	stored.ID = found[0].ID
 	return found[0].Hash, tx.Exec(`UPDATE protein SET `+columns+`) = (?, ?, ?, ?, ?, ?, ?, ?) WHERE id = ?`, append(values, stored.ID)...)
-}
-
-func (tx *Tx) addResidues(stored *Protein, p *NewProtein) {
-	batch := tx.Batch("residue",
-		"protein_id, i, aa, ss, ss_source, accessibility, accessibility_source, author_number, chain_break, x, y, z")
-	for i, r := range p.Chain.Residues {
-		note, ca := p.annotation(i), protein.Nowhere()
-		var state, stateSource, accessibilitySource, number any // NULL unless set
-		if note.State != protein.NoState {
-			state, stateSource = stored.States[i:i+1], note.StateSource
-		}
-		if !math.IsNaN(note.Accessibility) {
-			accessibilitySource = note.AccessibilitySource
-		}
-		if r.Observed() {
-			number, ca = r.Number.String(), stored.Trace[i]
-		}
-		batch.Add(stored.ID, int64(i+1), stored.Sequence[i:i+1], state, stateSource,
-			math.Round(note.Accessibility*1000)/1000, accessibilitySource, number, r.Break, ca.X, ca.Y, ca.Z)
-	}
 }

@@ -10,6 +10,7 @@ import (
 type references struct {
 	collectionID int64
 	kind         Kind
+	outputID     int64         // of a family's, if it was stored before
 	multiple     msa.Alignment // a family's
 	rowOf        map[int64]int // by protein
 }
@@ -24,11 +25,17 @@ func loadReferences(tx *Tx, collectionID int64, kind Kind) (*references, error) 
 		return r, err
 	}
 	proteins, multiple, err := loadRows(tx.ctx, tx, outputID)
-	if err == nil {
-		multiple.Core, err = loadCore(tx.ctx, tx, outputID)
-	}
 	r.set(proteins, multiple)
+	r.outputID = outputID
 	return r, err
+}
+
+// addCore loads the core marking, which only a multiple alignment is graded by.
+func (r *references) addCore(tx *Tx) (err error) {
+	if r.outputID != 0 {
+		r.multiple.Core, err = loadCore(tx.ctx, tx, r.outputID)
+	}
+	return err
 }
 
 func (r *references) set(proteins []int64, multiple msa.Alignment) {

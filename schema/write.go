@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
+	"slices"
 	"strconv"
 	"sync"
 )
@@ -13,11 +15,52 @@ import (
 type writer struct {
 	mu         sync.Mutex
 	conn       *sql.Conn
-	statements map[string]*sql.Stmt
-	unchecked  bool // foreign keys are off
-	journalled bool // the file is in rollback mode, not WAL
+	statements map[string]*sql.Stmt       // those that return rows
+	changes    map[string]driverStatement // the others
+	values     []driver.NamedValue        // the memory for their arguments
+	unchecked  bool                       // foreign keys are off
+	journalled bool                       // the file is in rollback mode, not WAL
 
 	onlyAlignments bool // see [OpenAlignmentScratch]
+}
+
+// driverStatement is a statement of the driver's own. database/sql would copy and examine
+// every argument, which for a batch of rows costs a fifth as much as inserting them.
+type driverStatement interface {
+	driver.Stmt
+	driver.StmtExecContext
+}
+
+// exec runs a statement that returns no rows, and keeps it prepared.
+func (w *writer) exec(ctx context.Context, query string, args []any) (result sql.Result, err error) {
+	w.values = slices.Grow(w.values[:0], len(args))[:len(args)]
+	for k, arg := range args {
+		switch arg.(type) {
+		case int64, nil, string, float64, []byte, bool:
+		default:
+			if arg, err = driver.DefaultParameterConverter.ConvertValue(arg); err != nil {
+				return nil, err
+			}
+		}
+		w.values[k].Ordinal, w.values[k].Value = k+1, arg
+	}
+	err = w.conn.Raw(func(conn any) error {
+		statement := w.changes[query]
+		if statement == nil {
+			prepared, err := conn.(driver.ConnPrepareContext).PrepareContext(ctx, query)
+			if err != nil {
+				return err
+			}
+			if w.changes == nil {
+				w.changes = map[string]driverStatement{}
+			}
+			statement = prepared.(driverStatement)
+			w.changes[query] = statement
+		}
+		result, err = statement.ExecContext(ctx, w.values)
+		return err
+	})
+	return result, err
 }
 
 // setUnchecked acts only on a change, which has every statement prepared again.
@@ -51,7 +94,12 @@ func (w *writer) close() error {
 	if w.conn == nil {
 		return nil
 	}
-	var err error
+	err := w.conn.Raw(func(any) (err error) {
+		for _, statement := range w.changes {
+			err = errors.Join(err, statement.Close())
+		}
+		return err
+	})
 	for _, statement := range w.statements {
 		err = errors.Join(err, statement.Close())
 	}
@@ -185,9 +233,5 @@ func (tx *Tx) run(query string, args []any) (sql.Result, error) {
 	if err := tx.ctx.Err(); err != nil {
 		return nil, err
 	}
-	statement, err := tx.writer.prepare(tx.steady, query)
-	if err != nil {
-		return nil, err
-	}
-	return statement.ExecContext(tx.steady, args...)
+	return tx.writer.exec(tx.steady, query, args)
 }

@@ -91,8 +91,14 @@ func (f *Family) Annotate(prepared *Prepared) {
 		if member.States == "" && !slices.ContainsFunc(member.Chain.Residues, protein.Residue.Observed) {
 			continue
 		}
-		prepared.proteins[m].Annotations = ingest.Annotate(member.Chain, member.States)
-		if trace := member.Chain.Trace(); geometry.Observed(trace) > 0 {
+		notes, trace := ingest.Annotate(member.Chain, member.States), member.Chain.Trace()
+		for i, accessibility := range member.Accessibility {
+			if !protein.Located(trace[i]) {
+				notes[i].Accessibility, notes[i].AccessibilityOrigin = accessibility, schema.FromHOMSTRAD
+			}
+		}
+		prepared.proteins[m].Annotations = notes
+		if geometry.Observed(trace) > 0 {
 			traces[m] = trace
 		}
 	}

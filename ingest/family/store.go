@@ -18,7 +18,10 @@ func Store(tx *schema.Tx, l *ingest.Loader, prepared *Prepared) (ingest.Event, e
 		return event, err
 	}
 	// No result reads what follows, so a family that is otherwise unchanged takes it too.
-	for _, m := range prepared.members {
+	for k, m := range prepared.members {
+		if event.Outcome == ingest.Added && prepared.proteins[k].Annotations != nil {
+			continue // they have it already
+		}
 		if err := tx.PutFileAccessibility(prepared.Collection.ID, m.Name, m.Accessibility); err != nil {
 			return event, err
 		}

@@ -60,8 +60,10 @@ CREATE VIEW residues ( -- One row per residue of every protein.
   accessibility_source, -- Where accessibility came from.
   chain_break           -- 1 if the chain is broken before this residue.
 ) AS
-SELECT c.name, p.name, r.i, r.aa, r.ss, r.accessibility, r.author_number, r.x, r.y, r.z,
-       r.ss_source, r.accessibility_source, r.chain_break
+SELECT c.name, p.name, r.i, r.aa, r.ss, r.permille / 1e3, CAST(r.author_number AS TEXT), r.milli_x / 1e3, r.milli_y / 1e3, r.milli_z / 1e3,
+       CASE r.ss_origin WHEN 0 THEN 'dssp' WHEN 1 THEN 'homstrad' WHEN 2 THEN 'trace' END,
+       CASE r.permille_origin WHEN 0 THEN 'surface' WHEN 1 THEN 'homstrad' WHEN 2 THEN 'trace' END,
+       r.chain_break
 FROM protein p
 JOIN collection c ON c.id = p.collection_id
 CROSS JOIN residue r ON r.protein_id = p.id;

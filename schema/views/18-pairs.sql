@@ -157,32 +157,3 @@ LEFT JOIN residue opening ON opening.protein_id = a.id
 LEFT JOIN residue closing ON closing.protein_id = a.id
   AND closing.i = nullif(k.value % ((a.length + 1) * (b.length + 1)) + (k.value / (b.length + 1) / (a.length + 1) - 1) * (b.length + 2),
                          a.length * (b.length + 1) + b.length) / (b.length + 1);
-
-CREATE VIEW graded_posterior ( -- `pair_posterior` with names, beside the reference.
-  output_id,     -- As in `named_alignment`.
-  method,        -- As in `named_alignment`.
-  family,        -- As in `named_alignment`.
-  a,             -- As in `named_alignment`.
-  b,             -- As in `named_alignment`.
-  a_collection,  -- As in `named_alignment`.
-  b_collection,  -- As in `named_alignment`.
-  graded,        -- 1 if the proteins have a reference.
-  i,             -- As in `pair_posterior`.
-  j,             -- As in `pair_posterior`.
-  ppm,           -- As in `pair_posterior`.
-  in_reference   -- 1 if the reference matches the residues.
-) AS
-SELECT n.output_id, n.method, n.family, n.a, n.b, n.a_collection, n.b_collection, rb.id IS NOT NULL, p.i, p.j, p.ppm,
-       CASE WHEN rb.id IS NOT NULL THEN EXISTS (
-         SELECT 1 FROM aligned_residue x LEFT JOIN msa_cell y ON y.id = 1048576 * rb.id + x.position
-         WHERE x.row_id = ra.id AND x.i = p.i AND p.j = iif(ra.alignment_id, x.position, y.i))
-       END
-FROM named_alignment n
--- A family has one reference, and a pair list has one for each pair.
-LEFT JOIN aligned_row ra ON ra.protein_id = n.a_id AND (ra.alignment_id IS NULL OR ra.rank = 1) AND ra.output_id = iif(
-  n.family = n.a_collection,
-  (SELECT id FROM output WHERE method = 'reference' AND collection_id = n.collection_id),
-  (SELECT o.id FROM alignment r CROSS JOIN output o ON o.id = r.output_id
-   WHERE r.a_id = n.a_id AND r.b_id = n.b_id AND o.method = 'reference' AND o.collection_id = n.collection_id))
-LEFT JOIN aligned_row rb ON rb.protein_id = n.b_id AND rb.output_id = ra.output_id AND rb.rank > ra.rank
-CROSS JOIN pair_posterior p ON p.alignment_id = n.id;

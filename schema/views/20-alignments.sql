@@ -61,8 +61,9 @@ CREATE VIEW posteriors ( -- Every two residues that are aligned with a posterior
   a_collection, -- Where a belongs.
   b_collection  -- Where b belongs.
 ) AS
-SELECT method, family, a, b, i, j, ppm / 1e6, in_reference, a_collection, b_collection
-FROM graded_posterior;
+SELECT n.method, n.family, n.a, n.b, p.i, p.j, p.ppm / 1e6, p.in_reference, n.a_collection, n.b_collection
+FROM named_alignment n
+CROSS JOIN pair_posterior p ON p.alignment_id = n.id;
 
 CREATE VIEW provenance ( -- What each result was made from.
   method,     -- A method that it stores; NULL if it stores none.

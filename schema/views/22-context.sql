@@ -28,7 +28,7 @@ SELECT n.method, n.family, n.a, n.b, r.i, r.i - k.i_from + k.j_from,
        unicode(substr(s.agreed, r.i / 6 + 1, 1)) - 48 >> r.i % 6 & 1,
        iif(m.row_id, nullif(CAST(substr(v.milliangstroms, 7 * r.i - 6, 7) AS INTEGER), -1),
            (SELECT milliangstroms FROM aligned_residue WHERE row_id = n.a_row AND i = r.i)) / 1e3,
-       n.a_collection, n.b_collection, r.ss, r.accessibility,
+       n.a_collection, n.b_collection, r.ss, r.permille / 1e3,
        1 + iif(r.i - k.gap_before < k.gap_after - r.i OR k.gap_after IS NULL, r.i - k.gap_before, k.gap_after - r.i)
 FROM protein_pair n
 CROSS JOIN pair_blocks s ON s.alignment_id = n.alignment_id
@@ -38,7 +38,7 @@ CROSS JOIN ungapped_block k ON k.a_row = n.a_row AND k.b_row = n.b_row
 CROSS JOIN residue r ON r.protein_id = n.a_id AND r.i >= k.i_from AND r.i < k.i_from + k.matches
 UNION ALL
 SELECT n.method, n.family, n.a, n.b, r.i, p.j, p.ppm / 1e6, p.in_reference, p.milliangstroms / 1e3,
-       n.a_collection, n.b_collection, r.ss, r.accessibility,
+       n.a_collection, n.b_collection, r.ss, r.permille / 1e3,
        1 + iif(r.i - k.gap_before < k.gap_after - r.i OR k.gap_after IS NULL, r.i - k.gap_before, k.gap_after - r.i)
 FROM protein_pair n
 CROSS JOIN ungapped_block k ON k.a_row = n.a_row AND k.b_row = n.b_row
@@ -64,7 +64,7 @@ CREATE VIEW wanted_residue ( -- Every match of the reference, for each pair of p
   b_collection,  -- As in `reference_pairs`.
   core           -- As in `reference_pairs`.
 ) AS
-SELECT n.alignment_id, n.a_row, n.b_row, s.agreed, n.method, n.family, n.a, n.b, r.i, r.i - k.i_from + k.j_from, r.ss, r.accessibility,
+SELECT n.alignment_id, n.a_row, n.b_row, s.agreed, n.method, n.family, n.a, n.b, r.i, r.i - k.i_from + k.j_from, r.ss, r.permille / 1e3,
        1 + iif(r.i - k.gap_before < k.gap_after - r.i OR k.gap_after IS NULL, r.i - k.gap_before, k.gap_after - r.i),
        n.a_collection, n.b_collection,
        ra.alignment_id IS NOT NULL OR (SELECT core FROM aligned_residue WHERE row_id = ra.id AND i = r.i)

@@ -28,18 +28,16 @@ CROSS JOIN class c ON c.state = s.ss
 WHERE p.predicts = 'partner' AND (p.sides = 2 OR p.target_side = 1)
 UNION ALL
 -- Every class over all alignments, for a and then for b.
-SELECT n.method, n.family, n.a, n.b, p.i, c.name,
-       CASE c.id WHEN 0 THEN p.helix WHEN 1 THEN p.strand ELSE p.helix_310 END / 1e6,
-       t.ss = c.state, n.a_collection, n.b_collection
+SELECT n.method, n.family, n.a, n.b, t.i, c.name, (r.a_classes >> 20 * c.id & 1048575) / 1e6, t.ss = c.state, n.a_collection, n.b_collection
 FROM named_alignment n
-CROSS JOIN class_probability p ON p.alignment_id = n.id AND p.side = 0
-CROSS JOIN residue t ON t.protein_id = n.a_id AND t.i = p.i
+CROSS JOIN posterior_matrix m ON m.alignment_id = n.id AND m.has_classes
+CROSS JOIN residue t ON t.protein_id = n.a_id AND t.i <= m.height
+CROSS JOIN posterior_row r ON r.id = m.start + t.i AND r.a_classes IS NOT NULL
 CROSS JOIN class c
 UNION ALL
-SELECT n.method, n.family, n.b, n.a, p.i, c.name,
-       CASE c.id WHEN 0 THEN p.helix WHEN 1 THEN p.strand ELSE p.helix_310 END / 1e6,
-       t.ss = c.state, n.b_collection, n.a_collection
+SELECT n.method, n.family, n.b, n.a, t.i, c.name, (r.b_classes >> 20 * c.id & 1048575) / 1e6, t.ss = c.state, n.b_collection, n.a_collection
 FROM named_alignment n
-CROSS JOIN class_probability p ON p.alignment_id = n.id AND p.side = 1
-CROSS JOIN residue t ON t.protein_id = n.b_id AND t.i = p.i
+CROSS JOIN posterior_matrix m ON m.alignment_id = n.id AND m.has_classes
+CROSS JOIN residue t ON t.protein_id = n.b_id AND t.i <= m.height
+CROSS JOIN posterior_row r ON r.id = m.start + t.i AND r.b_classes IS NOT NULL
 CROSS JOIN class c;

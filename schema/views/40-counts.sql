@@ -16,9 +16,11 @@ SELECT output_id, 1000000, ifnull(min(ppm, 999999), -1), 1, in_reference, ifnull
 FROM residue_pair
 WHERE graded
 UNION ALL
-SELECT output_id, 1000000, min(ppm, 999999), 1, in_reference, ppm
-FROM graded_posterior
-WHERE graded AND NOT (SELECT aligns FROM output WHERE id = output_id);
+SELECT o.id, 1000000, min(p.ppm, 999999), 1, p.in_reference, p.ppm
+FROM output o
+CROSS JOIN alignment al ON al.output_id = o.id
+CROSS JOIN pair_posterior p ON p.alignment_id = al.id
+WHERE NOT o.aligns AND al.correct IS NOT NULL;
 
 CREATE VIEW class_counts ( -- `class_tally`, and with bins = 1000000 the rows that it counts.
   output_id,      -- As in `class_tally`.

@@ -64,5 +64,3 @@ LEFT JOIN (SELECT r.output_id, min(x.position) = max(x.position) AS whole
            GROUP BY r.output_id, x.reference_position HAVING count(*) > 1) c USING (output_id)
 WHERE t.graded_pairs > 0 AND t.output_id IN (SELECT output_id FROM aligned_row WHERE alignment_id IS NULL)
 GROUP BY t.output_id;
-
-DROP TABLE aligned_pair;
