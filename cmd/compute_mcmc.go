@@ -16,18 +16,20 @@ import (
 var computeMCMCCommand = &command{
 	name:    "compute mcmc",
 	summary: "Sample each family's multiple alignment, tree and indel rates",
-	help: `Two chains from different random starts run until they agree. The method mpd
-holds the most probable columns, each with its frequency. The method bayesian
-holds the posterior of every residue pair, and the alignment that expects the
-most correct pairs: it is the more accurate of the two. A run that reaches
---max-steps first is stored as not converged, and questions leave it out.
+	help: `Two chains from different random starts run until they agree on the alignment,
+or with --tree on the tree too. The method mpd holds the most probable columns,
+each with its frequency. The method bayesian holds the posterior of every residue
+pair, and the alignment that expects the most correct pairs: it is the more
+accurate of the two. A run that reaches --max-steps first is stored as not
+converged, and questions leave it out.
 
 A step realigns across every edge and proposes changes to the tree and rates.
 --steps runs a fixed number instead. An interrupted run resumes where it stopped.
 ` + "`credence query convergence`" + ` shows how far it got, and --finish ends it there. A
-finished one is extended if you ask for more steps or a lower disagreement.`,
+finished one is extended if you ask for more steps, a lower disagreement or --tree.`,
 	examples: `credence compute mcmc --family sh2,subt
 credence compute mcmc --all
+credence compute mcmc --family sh2 --tree
 credence compute mcmc --finish
 credence compute mcmc --family sh2 --disagreement 0.01
 credence compute mcmc --family sh2 --steps 10000 --burn-in 1000 --thin 10 --tag fixed`,
@@ -65,7 +67,7 @@ credence compute mcmc --family sh2 --steps 10000 --burn-in 1000 --thin 10 --tag 
 }
 
 func (env *environment) finishSampling(ctx context.Context, flags *pflag.FlagSet, request *requestFlags) error {
-	for _, name := range []string{"chains", "seed", "disagreement", "max-steps", "steps", "burn-in", "thin", "model", "replace", "shard"} {
+	for _, name := range []string{"chains", "seed", "disagreement", "tree", "max-steps", "steps", "burn-in", "thin", "model", "replace", "shard"} {
 		if flags.Changed(name) {
 			return misuse("--finish keeps each run's own settings, so it does not go with --%s", name)
 		}
@@ -107,6 +109,7 @@ func defineProtocolFlags(flags *pflag.FlagSet) func() (chains.Protocol, error) {
 	flags.IntVar(&p.Chains, "chains", p.Chains, "run `N` independent chains")
 	flags.Uint64Var(&p.Seed, "seed", p.Seed, "the `SEED` that, with the family's name, decides every draw")
 	flags.Float64Var(&p.Disagreement, "disagreement", p.Disagreement, "the chains have converged only if they disagree by at most `D`")
+	flags.BoolVar(&p.Tree, "tree", false, "go on until the tree and the indel rates have converged too")
 	flags.IntVar(&p.Steps, "max-steps", p.Steps, "give up after `N` steps a chain")
 	steps := flags.Int("steps", 0, "run exactly `N` steps a chain, after any --burn-in")
 	burnIn := flags.Int("burn-in", 0, "with --steps, first run `N` steps unsampled (default: drop the first tenth to half of the steps)")
@@ -124,6 +127,8 @@ func defineProtocolFlags(flags *pflag.FlagSet) func() (chains.Protocol, error) {
 		switch {
 		case p.Fixed && flags.Changed("max-steps"):
 			return p, misuse("--steps and --max-steps exclude each other")
+		case p.Fixed && p.Tree:
+			return p, misuse("--steps and --tree exclude each other: a run of fixed length waits for nothing")
 		case !p.Fixed && (flags.Changed("burn-in") || flags.Changed("thin")):
 			return p, misuse("--burn-in and --thin need --steps")
 		case !p.Fixed && p.Chains == 1:

@@ -15,11 +15,12 @@ var exportConsensusCommand = &command{
 	summary: "Write the sampler's consensus tree as Newick",
 	help: `The tree is unrooted, and has the edges that more than half of the samples have.
 Each inner edge is labelled with that share, and has its mean length in
-substitutions per site.`,
+substitutions per site. A warning says if the tree has not converged;
+` + "`credence compute mcmc --tree`" + ` then samples on until it has.`,
 	examples: `credence export consensus --family sh2 -o sh2.nwk`,
 	writes:   true,
 	define: func(flags *pflag.FlagSet) action {
-		return defineRunExport(flags, nil, (*export.Run).WriteConsensus, ".nwk")
+		return defineRunExport(flags, nil, runExport{(*export.Run).WriteConsensus, ".nwk", true})
 	},
 }
 
@@ -29,7 +30,7 @@ var exportTreesCommand = &command{
 	help:     `Writes the trees after burn-in, one to a line, one chain after another.`,
 	examples: `credence export trees --family sh2 -o sh2.trees`,
 	writes:   true,
-	define:   defineSampleExport((*export.Run).WriteTrees, ".trees"),
+	define:   defineSampleExport(runExport{(*export.Run).WriteTrees, ".trees", true}),
 }
 
 var exportSamplesCommand = &command{
@@ -39,7 +40,7 @@ var exportSamplesCommand = &command{
 of ` + "`credence export trees`.",
 	examples: `credence export samples --family sh2 -o sh2.fastas`,
 	writes:   true,
-	define:   defineSampleExport((*export.Run).WriteAlignments, ".fastas"),
+	define:   defineSampleExport(runExport{(*export.Run).WriteAlignments, ".fastas", false}),
 }
 
 var exportTraceCommand = &command{
@@ -51,22 +52,29 @@ the burn-in too.`,
 	examples: `credence export trace --family sh2 -o sh2.log
 credence export trace --family sh2 --method mpd:lg --chain 2 -o sh2-2.log`,
 	writes: true,
-	define: defineSampleExport((*export.Run).WriteTrace, ".log"),
+	define: defineSampleExport(runExport{(*export.Run).WriteTrace, ".log", true}),
 }
 
-func defineSampleExport(write func(*export.Run, io.Writer) error, extension string) func(*pflag.FlagSet) action {
+// runExport is something that can be written of a run of the sampler.
+type runExport struct {
+	write     func(*export.Run, io.Writer) error
+	extension string
+	ofTree    bool // it is as sound as the tree and rates, not as the alignment
+}
+
+func defineSampleExport(what runExport) func(*pflag.FlagSet) action {
 	return func(flags *pflag.FlagSet) action {
-		return defineRunExport(flags, flags.Int("chain", 0, "only chain `N`, counted from 1"), write, extension)
+		return defineRunExport(flags, flags.Int("chain", 0, "only chain `N`, counted from 1"), what)
 	}
 }
 
-// defineRunExport adds the flags that name a run of the sampler. chain is nil if write needs no samples.
-func defineRunExport(flags *pflag.FlagSet, chain *int, write func(*export.Run, io.Writer) error, extension string) action {
+// defineRunExport adds the flags that name a run of the sampler. chain is nil if the export needs no samples.
+func defineRunExport(flags *pflag.FlagSet, chain *int, what runExport) action {
 	var selection export.Selection
 	flags.StringVar(&selection.Family, "family", "", "the family's `NAME`, if several were sampled")
 	flags.StringVar(&selection.Method, "method", "mpd", "either `METHOD` of the run, with its tag")
 	all := flags.Bool("all", false, "every family that was sampled, into --dir")
-	destination := defineDestination(flags, map[string]exportFormat[*export.Run]{"": {write, []string{extension}}}, "")
+	destination := defineDestination(flags, map[string]exportFormat[*export.Run]{"": {what.write, []string{what.extension}}}, "")
 	return func(ctx context.Context, env *environment, _ []string) error {
 		if flags.Changed("chain") && *chain < 1 {
 			return misuse("--chain counts from 1")
@@ -85,7 +93,11 @@ func defineRunExport(flags *pflag.FlagSet, chain *int, write func(*export.Run, i
 			if !*all {
 				env.warnOfGaps(ctx, schema.AlignmentBasis(selection.Method, run.Collection.Name, false))
 			}
-			if !run.Converged {
+			switch {
+			case what.ofTree && !run.TreeConverged:
+				env.warn("warning: the tree and rates of the %s run on %s did not converge; to go on with the run, repeat its command with --tree or more steps",
+					selection.Method, run.Collection.Name)
+			case !what.ofTree && !run.Converged:
 				env.warnUnconverged(selection.Method, run.Collection)
 			}
 			return destination.write(ctx, env, run.Collection.Name, run)

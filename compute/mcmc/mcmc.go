@@ -118,11 +118,26 @@ func run(ctx context.Context, db *schema.DB, work *compute.Work, family schema.C
 	if err := work.Commit(steady, s.write); err != nil {
 		return err
 	}
-	if v := s.convergence; !v.Converged {
-		work.Notice(fmt.Sprintf("not converged after %d steps: disagreement %.3f (at most %g), ESS %.0f (at least %d), R-hat %.3f (at most %g). "+
-			"Questions leave it out unless given --param unconverged=true; a higher %s goes on from here",
-			v.Steps, v.Disagreement, protocol.Disagreement, v.MinESS, chains.MinESS, v.MaxRhat, chains.MaxRhat,
-			map[bool]string{true: "--steps", false: "--max-steps"}[protocol.Fixed]))
-	}
+	s.reportShortfall()
 	return nil
+}
+
+// reportShortfall says what was asked for and has not converged.
+func (s *sampling) reportShortfall() {
+	measures := func(name string, v chains.Verdict, limit float64) string {
+		return fmt.Sprintf("not converged after %d steps: %s %.3f (at most %g), ESS %.0f (at least %d), R-hat %.3f (at most %g)",
+			s.convergence.Steps, name, v.Difference, limit, v.MinESS, chains.MinESS, v.MaxRhat, chains.MaxRhat)
+	}
+	limit := "--max-steps"
+	if s.protocol.Fixed {
+		limit = "--steps"
+	}
+	switch v := s.convergence; {
+	case !v.Alignment.Converged:
+		s.work.Notice(fmt.Sprintf("%s. Questions leave it out unless given --param unconverged=true; a higher %s goes on from here",
+			measures("disagreement", v.Alignment, s.protocol.Disagreement), limit))
+	case !v.Tree.Converged && s.protocol.Tree:
+		s.work.Notice(fmt.Sprintf("the alignment has converged, but the tree has %s; a higher %s goes on from here",
+			measures("split difference", v.Tree, chains.MaxSplitDifference), limit))
+	}
 }

@@ -43,11 +43,11 @@ func (s *sampling) writeMPD(tx *schema.Tx, result *schema.Result) error {
 		}
 		mpd.ResidueConfidence = append(mpd.ResidueConfidence, confidence)
 	}
-	return tx.AddMSA(result, schema.Output{Method: result.Method("mpd"), Predicts: schema.FromPartner, Unconverged: !s.convergence.Converged}, mpd)
+	return tx.AddMSA(result, schema.Output{Method: result.Method("mpd"), Predicts: schema.FromPartner, Unconverged: !s.convergence.Alignment.Converged}, mpd)
 }
 
 func (s *sampling) writeBayesian(tx *schema.Tx, result *schema.Result) error {
-	output, err := tx.NewOutput(result, schema.Output{Method: result.Method("bayesian"), Predicts: schema.FromEnsemble, Unconverged: !s.convergence.Converged})
+	output, err := tx.NewOutput(result, schema.Output{Method: result.Method("bayesian"), Predicts: schema.FromEnsemble, Unconverged: !s.convergence.Alignment.Converged})
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (s *sampling) writeBayesian(tx *schema.Tx, result *schema.Result) error {
 func (s *sampling) writeRun(tx *schema.Tx, result *schema.Result) error {
 	v := s.convergence
 	if s.protocol.Chains == 1 {
-		v.Disagreement = math.NaN() // the halves of a chain are not independent
+		v.Alignment.Difference, v.Tree.Difference = math.NaN(), math.NaN() // the halves of a chain are not independent
 	}
 	var names []string
 	for _, m := range s.members {
@@ -83,11 +83,13 @@ func (s *sampling) writeRun(tx *schema.Tx, result *schema.Result) error {
 	id, err := tx.Insert(`
 		INSERT INTO mcmc_run (result_id, chains, steps, burn_in, thin, samples, min_ess, max_rhat, disagreement, converged, consensus)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		result.ID, s.protocol.Chains, v.Steps, v.BurnIn, v.Thin, v.Samples, v.MinESS, v.MaxRhat, v.Disagreement, v.Converged,
+		result.ID, s.protocol.Chains, v.Steps, v.BurnIn, v.Thin, v.Samples,
+		v.Alignment.MinESS, v.Alignment.MaxRhat, v.Alignment.Difference, v.Alignment.Converged,
 		phylo.Consensus(s.summary.Splits, seqfile.WritableNames(names)))
 	if err != nil {
 		return err
 	}
+	tx.Batch("mcmc_tree", "run_id, min_ess, max_rhat, split_difference, converged").Add(id, v.Tree.MinESS, v.Tree.MaxRhat, v.Tree.Difference, v.Tree.Converged)
 	for _, q := range v.Quantities {
 		tx.Batch("mcmc_diagnostic", "run_id, quantity, mean, sd, ess, rhat").Add(id, q.Name, q.Mean, q.SD, q.ESS, q.Rhat)
 	}

@@ -93,6 +93,24 @@ func Splits(trees []Tree) []Split {
 	return splits
 }
 
+// SplitDifference returns the most that two samples of trees differ in the frequency of a split.
+func SplitDifference(samples [][]Tree) float64 {
+	frequencies := map[string][]float64{}
+	for k, trees := range samples {
+		for _, s := range Splits(trees) {
+			if frequencies[s.Leaves] == nil {
+				frequencies[s.Leaves] = make([]float64, len(samples))
+			}
+			frequencies[s.Leaves][k] = s.Frequency
+		}
+	}
+	most := 0.0
+	for _, f := range frequencies {
+		most = max(most, slices.Max(f)-slices.Min(f))
+	}
+	return most
+}
+
 // Newick writes the tree with the given names for its leaves.
 func (t Tree) Newick(names []string) string { return newick(Splits([]Tree{t}), names, false) }
 

@@ -21,6 +21,13 @@ func TestNewickAndConsensus(t *testing.T) {
 			t.Errorf("got %s, want %s", test.got, test.want)
 		}
 	}
+	// The split of a and b has the frequencies 1/2, 3/4 and 1/4.
+	if got := SplitDifference([][]Tree{{ab, ad}, {ab, abAgain, ab, ad}, {ad, ad, ab, ad}}); got != 0.5 {
+		t.Errorf("the samples differ by %g, want 0.5", got)
+	}
+	if got := SplitDifference([][]Tree{{ab}, {ad}}); got != 1 {
+		t.Errorf("samples without a common inner edge differ by %g, want 1", got)
+	}
 	if got := FromBytes(ab.Bytes()); !reflect.DeepEqual(got, ab) {
 		t.Errorf("%v came back as %v", ab, got)
 	}

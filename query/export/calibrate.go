@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"credence/internal/align"
-	"credence/internal/english"
 	"credence/internal/grade"
 	"credence/internal/msa"
 	"credence/schema"
@@ -60,27 +59,20 @@ func (al *Alignment) Calibrate(ctx context.Context, q schema.Querier, when Calib
 	return warning, al.averagePairs(ctx, q)
 }
 
-// The sampler's maps raise low posteriors a long way, since in a family of
-// relatives one wandering member lowers a column in which the others are right.
-// That holds neither for two sequences nor for unrelated ones.
-const (
-	fewestMapped     = 3
-	lowestMappedMean = 0.4 // of any member's posteriors
-)
-
 // unsuitedToMap returns why the alignment is unlike those that its map was fitted on, or "".
 func (al *Alignment) unsuitedToMap(ctx context.Context, q schema.Querier) (string, error) {
-	members, err := schema.Value[int](ctx, q, `
-		SELECT count(*) FROM output o JOIN mcmc_run USING (result_id) JOIN protein p ON p.collection_id = o.collection_id WHERE o.id = ?`, al.outputID)
-	switch worst := al.ByDoubt()[0]; {
-	case err != nil || members == 0:
+	suits, err := schema.Value[bool](ctx, q, `SELECT suits FROM output_calibration WHERE output_id = ?`, al.outputID)
+	if err != nil || suits {
 		return "", err
-	case members < fewestMapped:
-		return fmt.Sprintf("the map of %s is for families of %d or more, and this has %s", al.Method, fewestMapped, english.Count(members, "member")), nil
-	case !(al.MemberConfidence[worst] >= lowestMappedMean):
-		return fmt.Sprintf("the map of %s is for related proteins, and %s has a mean posterior below %g", al.Method, al.Rows[worst].Name, lowestMappedMean), nil
 	}
-	return "", nil
+	members, err := schema.Column[string](ctx, q, `SELECT protein FROM msa_members WHERE method = ? AND family = ? ORDER BY confidence, protein`, al.Method, al.Collection.Name)
+	switch {
+	case err != nil:
+		return "", err
+	case len(members) == 2:
+		return fmt.Sprintf("the map of %s is for larger families, and this has 2 members", al.Method), nil
+	}
+	return fmt.Sprintf("the map of %s is for related proteins, and %s has too low a mean posterior", al.Method, members[0]), nil
 }
 
 // averagePairs derives every confidence anew from the stored pairs of the rows

@@ -17,7 +17,8 @@ import (
 // Run is a finished run of the sampler.
 type Run struct {
 	Collection schema.Collection
-	Converged  bool
+	// Converged is the verdict on the alignment, and TreeConverged that on the tree and the indel rates.
+	Converged, TreeConverged bool
 
 	resultID     int64
 	burnIn, thin int
@@ -36,8 +37,9 @@ func LoadRun(ctx context.Context, q schema.Querier, s Selection) (*Run, error) {
 		return nil, err
 	}
 	runs, err := schema.Select(ctx, q, func(r *Run) schema.Fields {
-		return schema.Fields{&r.resultID, &r.Converged, &r.burnIn, &r.thin, &r.consensus}
-	}, `SELECT result_id, r.converged, burn_in, thin, consensus FROM output JOIN mcmc_run r USING (result_id)
+		return schema.Fields{&r.resultID, &r.Converged, &r.TreeConverged, &r.burnIn, &r.thin, &r.consensus}
+	}, `SELECT result_id, r.converged, t.converged, burn_in, thin, consensus
+	    FROM output JOIN mcmc_run r USING (result_id) JOIN mcmc_tree t ON t.run_id = r.id
 	    WHERE method = ? AND collection_id = ?`, s.Method, collection.ID)
 	if err != nil {
 		return nil, err

@@ -18,19 +18,24 @@ CREATE VIEW mcmc_runs ( -- One row per finished run of the sampler.
   family,       -- The family.
   chains,       -- Independent chains.
   samples,      -- Used, of all chains together.
-  min_ess,      -- The lowest effective sample size of a traced quantity.
-  max_rhat,     -- The highest split R-hat of one.
+  min_ess,      -- The lower effective sample size of the log-likelihood and the number of columns.
+  max_rhat,     -- The higher split R-hat of those.
   disagreement, -- Σ|p₁ − p₂| / Σ(p₁ + p₂) over residue pairs, for the two chains that differ most; NULL for one chain.
-  converged,    -- 1 if all three met their thresholds.
+  converged,    -- 1 if all three met their thresholds: the alignment has converged.
   steps,        -- Taken by each chain, burn-in included.
   burn_in,      -- The last step whose sample is not used.
   thin,         -- Steps between samples.
-  consensus     -- The majority-rule tree, as Newick.
+  consensus,    -- The majority-rule tree, as Newick.
+  tree_min_ess,     -- The lowest effective sample size of the log-likelihood, the tree's length and the indel rates.
+  tree_max_rhat,    -- The highest split R-hat of those.
+  split_difference, -- The most that two chains differ in the frequency of a split; NULL for one chain.
+  tree_converged    -- 1 if these three met their thresholds.
 ) AS
 SELECT n.method, n.family, r.chains, r.samples, r.min_ess, r.max_rhat, r.disagreement, r.converged,
-       r.steps, r.burn_in, r.thin, r.consensus
+       r.steps, r.burn_in, r.thin, r.consensus, t.min_ess, t.max_rhat, t.split_difference, t.converged
 FROM named_mcmc_run n
-CROSS JOIN mcmc_run r ON r.id = n.id;
+CROSS JOIN mcmc_run r ON r.id = n.id
+CROSS JOIN mcmc_tree t ON t.run_id = n.id;
 
 CREATE VIEW mcmc_traces ( -- One row per sample of a finished run.
   method,         -- As in `mcmc_runs`.

@@ -18,10 +18,15 @@ FROM class_tally WHERE bin >= 0 AND n > 0;
 
 CREATE VIEW output_calibration ( -- The map for each output that has one or needs none.
   output_id, -- The method and family.
-  map_id     -- One fitted here, without the family if it was among those fitted on; else a shipped one; else NULL.
+  map_id,    -- One fitted here, without the family if it was among those fitted on; else a shipped one; else NULL.
+  suits      -- 0 for a run of the sampler on two members, or in which a member's mean posterior is below 0.4. The map is then not applied.
 ) AS
-SELECT o.id, m.id
+-- The sampler's maps raise low posteriors a long way, since in a family of relatives one wandering
+-- member lowers a column in which the others are right. That holds neither for two sequences nor for unrelated ones.
+SELECT o.id, m.id, unsuited.id IS NULL
 FROM output o
+LEFT JOIN mcmc_run unsuited ON unsuited.result_id = o.result_id
+  AND (SELECT count(*) < 3 OR min(ifnull(w.ppm, 0)) < 400000 FROM aligned_row a CROSS JOIN msa_row w ON w.row_id = a.id WHERE a.output_id = o.id)
 LEFT JOIN calibration_map m ON m.id = coalesce(
   (SELECT map_id FROM calibration_source WHERE output_id = o.id),
   (SELECT id FROM calibration_map WHERE method = o.method AND fold = 0 AND result_id IS NOT NULL),
@@ -56,14 +61,14 @@ CREATE VIEW calibrated_pairs ( -- `aligned_pairs` with calibrated confidence, fo
   i,            -- Residue of a, from 1.
   j,            -- Residue of b, from 1.
   posterior,    -- The method's confidence in the match.
-  calibrated,   -- The share of matches with that posterior that prove right, in other families.
+  calibrated,   -- The share of matches with that posterior that prove right, in other families; the posterior itself if the map does not suit the family.
   in_reference, -- 1 if the reference alignment has the match.
   ca_distance,  -- Between the two Cα atoms once superposed, in Å.
   a_collection, -- Where a belongs.
   b_collection  -- Where b belongs.
 ) AS
 SELECT n.method, n.family, n.a, n.b, p.i, p.j, p.ppm / 1e6,
-       iif(m.map_id, (SELECT ppm FROM calibration_step WHERE map_id = m.map_id AND class = 'match' AND bin = min(p.ppm / 10000, 99)), p.ppm) / 1e6,
+       iif(m.map_id AND m.suits, (SELECT ppm FROM calibration_step WHERE map_id = m.map_id AND class = 'match' AND bin = min(p.ppm / 10000, 99)), p.ppm) / 1e6,
        p.in_reference, p.milliangstroms / 1e3, n.a_collection, n.b_collection
 FROM protein_pair n
 CROSS JOIN output_calibration m ON m.output_id = n.output_id
@@ -106,10 +111,8 @@ CREATE VIEW calibrated_predictions ( -- `ss_predictions` with calibrated confide
   source_collection  -- Where the source belongs.
 ) AS
 SELECT p.method, p.family, p.target, p.source, p.i, p.class, p.probability,
-       (SELECT s.ppm / 1e6 FROM calibration_step s
+       (SELECT iif(m.suits, s.ppm / 1e6, p.probability) FROM output_calibration m CROSS JOIN calibration_step s ON s.map_id = m.map_id
         WHERE s.class = p.class AND s.bin = min(CAST(p.probability * 100 + 1e-6 AS INTEGER), 99)
-          AND s.map_id = (SELECT map_id FROM output_calibration
-                          WHERE output_id = (SELECT id FROM output
-                                             WHERE method = p.method AND collection_id = (SELECT id FROM collection WHERE name = p.family)))),
+          AND m.output_id = (SELECT id FROM output WHERE method = p.method AND collection_id = (SELECT id FROM collection WHERE name = p.family))),
        p.correct, p.target_collection, p.source_collection
 FROM ss_predictions p;

@@ -8,30 +8,44 @@ import (
 
 	"credence/compute/mcmc/diagnostic"
 	"credence/compute/mcmc/ensemble"
+	"credence/internal/phylo"
 	"credence/internal/sampled"
 )
 
-// What every traced quantity must reach for a run to have converged.
+// The thresholds of convergence. That of the alignment's disagreement is in the [Protocol].
 const (
-	MinESS  = 200
-	MaxRhat = 1.05
+	MinESS             = 200
+	MaxRhat            = 1.05
+	MaxSplitDifference = 0.1
 )
 
-// Convergence is the state of a run at a check.
+// Convergence is the state of a run at a check. Unless it is Final, it holds only what it took to see that the run goes on.
 type Convergence struct {
 	Steps   int // taken by each chain
 	BurnIn  int // the steps whose samples are not used
 	Thin    int // steps between samples
 	Samples int // used, of all chains together
 
-	Quantities      []Quantity
-	MinESS, MaxRhat float64
-	// Disagreement is between the two chains that differ most, or between the
-	// halves of a single chain. It is NaN if the run goes on for want of ESS or R-hat.
-	Disagreement float64
+	Quantities []Quantity
+	Alignment  Verdict
+	Tree       Verdict // with the indel rates
+	Final      bool    // the run has ended
+}
 
-	Converged bool
-	Final     bool // the run has ended
+// Verdict says whether the alignment or the tree has converged.
+type Verdict struct {
+	MinESS, MaxRhat float64
+	// Difference is between the two chains that differ most, or between the halves of a single
+	// chain: the disagreement of their alignments, or the largest difference in the frequency of a split.
+	Difference float64
+	Converged  bool
+}
+
+func (v Verdict) mixed() bool { return v.MinESS >= MinESS && v.MaxRhat <= MaxRhat }
+
+// shortfall guesses how many times longer the run must be. A difference falls as the root of the steps.
+func (v Verdict) shortfall(limit float64) float64 {
+	return max(MinESS/v.MinESS, v.Difference*v.Difference/(limit*limit))
 }
 
 // Quantity is a traced number and how well it has mixed.
@@ -41,62 +55,78 @@ type Quantity struct {
 	Mean, SD float64
 }
 
-var traced = []struct {
+type traced struct {
 	name string
 	of   func(*sampled.State) float64
-}{
-	{"log_likelihood", func(s *sampled.State) float64 { return s.LogLikelihood }},
-	{"lambda", func(s *sampled.State) float64 { return s.Lambda }},
-	{"mu", func(s *sampled.State) float64 { return s.Mu }},
-	{"r", func(s *sampled.State) float64 { return s.R }},
-	{"tree_length", func(s *sampled.State) float64 { return s.TreeLength }},
-	{"columns", func(s *sampled.State) float64 { return float64(s.Columns) }},
 }
+
+var (
+	logLikelihood = traced{"log_likelihood", func(s *sampled.State) float64 { return s.LogLikelihood }}
+
+	ofAlignment = []traced{logLikelihood, {"columns", func(s *sampled.State) float64 { return float64(s.Columns) }}}
+	ofTree      = []traced{
+		logLikelihood,
+		{"tree_length", func(s *sampled.State) float64 { return s.TreeLength }},
+		{"lambda", func(s *sampled.State) float64 { return s.Lambda }},
+		{"mu", func(s *sampled.State) float64 { return s.Mu }},
+		{"r", func(s *sampled.State) float64 { return s.R }},
+	}
+)
 
 // Diagnose checks a run that is [Run.Due], and sets its next check unless it has ended.
 func (r *Run) Diagnose() Convergence {
 	p := r.protocol
-	v := r.judgeMixing()
-	mixed, shortfall := v.MinESS >= MinESS && v.MaxRhat <= MaxRhat, MinESS/v.MinESS
-	if mixed || r.goal == p.last() {
-		v.Disagreement = r.disagreement(v.BurnIn)
-		shortfall = v.Disagreement * v.Disagreement / (p.Disagreement * p.Disagreement) // it falls as the root of the steps
+	v, last := r.survey(), r.goal == p.last()
+	if v.Alignment = r.judge(&v, ofAlignment); v.Alignment.mixed() || last {
+		v.Alignment.Difference = r.disagreement(v.BurnIn)
+		v.Alignment.Converged = v.Alignment.mixed() && v.Alignment.Difference <= p.Disagreement
 	}
-	v.Converged = mixed && v.Disagreement <= p.Disagreement
-	if v.Final = v.Converged || r.goal == p.last(); !v.Final {
+	shortfall := v.Alignment.shortfall(p.Disagreement)
+	if v.Alignment.Converged || last {
+		v.Tree = r.judge(&v, ofTree)
+		v.Tree.Difference = phylo.SplitDifference(compared(r.after(v.BurnIn), func(s *sampled.State) phylo.Tree { return s.Tree }))
+		v.Tree.Converged = v.Tree.mixed() && v.Tree.Difference <= MaxSplitDifference
+		shortfall = v.Tree.shortfall(MaxSplitDifference)
+	}
+	if v.Final = last || v.Alignment.Converged && (v.Tree.Converged || !p.Tree); !v.Final {
 		r.goal = p.nextCheck(r.goal + 1)
 	}
 	r.expected = max(r.goal, int(min(shortfall*float64(v.Steps), float64(p.last()))))
 	return v
 }
 
-// judgeMixing chooses the burn-in and judges the traced quantities, with every chain at the goal.
-func (r *Run) judgeMixing() Convergence {
+// survey chooses the burn-in, with every chain at the goal.
+func (r *Run) survey() Convergence {
 	p := r.protocol
-	v := Convergence{Steps: r.goal, Thin: p.interval(r.goal, r.residues), MinESS: math.Inf(1), Disagreement: math.NaN()}
+	v := Convergence{Steps: r.goal, Thin: p.interval(r.goal, r.capacity)}
 	if v.BurnIn = int(p.BurnIn); p.BurnIn == Automatic {
 		v.BurnIn = r.findBurnIn()
 	}
-	kept := r.after(v.BurnIn)
-	v.Samples = len(kept) * len(kept[0])
-	for _, t := range traced {
-		traces := collect(kept, t.of)
-		q := Quantity{Name: t.name, Mixing: diagnostic.Judge(traces)}
-		q.Mean, q.SD = stat.MeanStdDev(slices.Concat(traces...), nil)
-		v.Quantities, v.MinESS, v.MaxRhat = append(v.Quantities, q), min(v.MinESS, q.ESS), max(v.MaxRhat, q.Rhat)
-	}
+	v.Samples = p.Chains * len(r.after(v.BurnIn)[0])
 	return v
 }
 
-func (r *Run) disagreement(burnIn int) float64 {
-	alignments := collect(r.after(burnIn), func(s *sampled.State) sampled.Alignment { return s.Alignment })
-	if all := alignments[0]; r.protocol.Chains == 1 {
-		alignments = [][]sampled.Alignment{all[:len(all)/2], all[len(all)/2:]}
+// judge returns how well some quantities have mixed, and adds them to those of v.
+func (r *Run) judge(v *Convergence, quantities []traced) Verdict {
+	verdict := Verdict{MinESS: math.Inf(1)}
+	for _, t := range quantities {
+		k := slices.IndexFunc(v.Quantities, func(q Quantity) bool { return q.Name == t.name })
+		if k < 0 {
+			traces := collect(r.after(v.BurnIn), t.of)
+			q := Quantity{Name: t.name, Mixing: diagnostic.Judge(traces)}
+			q.Mean, q.SD = stat.MeanStdDev(slices.Concat(traces...), nil)
+			k, v.Quantities = len(v.Quantities), append(v.Quantities, q)
+		}
+		verdict.MinESS, verdict.MaxRhat = min(verdict.MinESS, v.Quantities[k].ESS), max(verdict.MaxRhat, v.Quantities[k].Rhat)
 	}
-	return ensemble.Disagreement(r.lengths, alignments)
+	return verdict
 }
 
-// Interim is how a run stands between its checks. The view mcmc_unfinished reads it from a checkpoint.
+func (r *Run) disagreement(burnIn int) float64 {
+	return ensemble.Disagreement(r.lengths, compared(r.after(burnIn), func(s *sampled.State) sampled.Alignment { return s.Alignment }))
+}
+
+// Interim is how a run's alignment stands between its checks. The view mcmc_unfinished reads it from a checkpoint.
 type Interim struct {
 	BurnIn, Samples int
 	MinESS, MaxRhat float64
@@ -109,7 +139,7 @@ func (r *Run) Judge(withDisagreement bool) *Interim {
 	soFar := *r
 	soFar.chains = slices.Clone(r.chains)
 	soFar.goal = slices.MinFunc(r.chains, func(a, b chain) int { return a.step - b.step }).step
-	interval := r.protocol.interval(r.furthest(), r.residues) // a chain that is ahead may have thinned its samples already
+	interval := r.protocol.interval(r.furthest(), r.capacity) // a chain that is ahead may have thinned its samples already
 	for k, c := range soFar.chains {
 		soFar.chains[k].samples = slices.DeleteFunc(slices.Clone(c.samples), func(s sampled.State) bool {
 			return s.Step > soFar.goal || (s.Step-r.protocol.skipped())%interval != 0
@@ -118,8 +148,9 @@ func (r *Run) Judge(withDisagreement bool) *Interim {
 			return nil
 		}
 	}
-	v := soFar.judgeMixing()
-	interim := &Interim{BurnIn: v.BurnIn, Samples: v.Samples, MinESS: v.MinESS, MaxRhat: min(v.MaxRhat, math.MaxFloat64)}
+	v := soFar.survey()
+	verdict := soFar.judge(&v, ofAlignment)
+	interim := &Interim{BurnIn: v.BurnIn, Samples: v.Samples, MinESS: verdict.MinESS, MaxRhat: min(verdict.MaxRhat, math.MaxFloat64)}
 	if withDisagreement && r.protocol.Chains > 1 {
 		interim.Disagreement = new(soFar.disagreement(v.BurnIn))
 	}
@@ -133,7 +164,7 @@ func (r *Run) findBurnIn() int {
 	burnIn, best := 0, math.Inf(-1)
 	for tenths := 1; tenths <= 5; tenths++ {
 		step := samples[len(samples)*tenths/10-1].Step
-		if ess := diagnostic.Judge(collect(r.after(step), traced[0].of)).ESS; ess > best {
+		if ess := diagnostic.ESS(collect(r.after(step), logLikelihood.of)); ess > best {
 			burnIn, best = step, ess
 		}
 	}
@@ -158,4 +189,12 @@ func collect[T any](chains [][]sampled.State, of func(*sampled.State) T) [][]T {
 		}
 	}
 	return values
+}
+
+// compared is collect, but cuts a single chain in halves.
+func compared[T any](chains [][]sampled.State, of func(*sampled.State) T) [][]T {
+	if all := chains[0]; len(chains) == 1 {
+		chains = [][]sampled.State{all[:len(all)/2], all[len(all)/2:]}
+	}
+	return collect(chains, of)
 }

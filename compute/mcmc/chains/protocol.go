@@ -15,6 +15,8 @@ type Protocol struct {
 	Seed   uint64 `json:"seed"`
 	// Disagreement is the most that a converged run may have.
 	Disagreement float64 `json:"disagreement"`
+	// Tree makes the run wait for the tree to converge, as well as the alignment.
+	Tree bool `json:"tree,omitempty"`
 	// Steps is the length of each chain after any fixed burn-in. Unless Fixed,
 	// the run stops earlier if it converges.
 	Steps int  `json:"steps"`
@@ -79,8 +81,8 @@ func (p Protocol) Check() error {
 // Extends reports whether a run under p passes through every state of a run under earlier.
 func (p Protocol) Extends(earlier Protocol) bool {
 	longer := earlier
-	longer.Steps, longer.Disagreement = p.Steps, p.Disagreement
-	return p == longer && p.Steps >= earlier.Steps && (p.Fixed || p.Disagreement <= earlier.Disagreement)
+	longer.Steps, longer.Disagreement, longer.Tree = p.Steps, p.Disagreement, p.Tree
+	return p == longer && p.Steps >= earlier.Steps && (p.Fixed || p.Disagreement <= earlier.Disagreement && (p.Tree || !earlier.Tree))
 }
 
 // skipped is the number of steps that are never sampled.
@@ -136,19 +138,19 @@ func (p Protocol) CheckFamily(names []string, lengths []int) error {
 	return nil
 }
 
+// capacity returns the most samples that a chain holds, unless Thin is given. Where many
+// alignments are about as likely, chains agree only once each has thousands.
+func capacity(residues int) int { return max(maxStored/16/residues, 1024) }
+
 // interval returns the steps between the samples that a chain keeps after a given
 // step. Unless Thin is given, it doubles whenever the chain would hold too many samples.
-func (p Protocol) interval(step, residues int) int {
+func (p Protocol) interval(step, capacity int) int {
 	if p.Thin != Automatic {
 		return int(p.Thin)
 	}
-	// Up to four steps apart, samples are too alike to be worth more than the fewest.
-	const fewest = 1024
-	capacity, interval := fewest, 1
+	interval := 1
 	for (step-p.skipped())/interval > capacity {
-		if interval *= 2; interval == 4 {
-			capacity = max(maxStored/16/residues, fewest)
-		}
+		interval *= 2
 	}
 	return interval
 }

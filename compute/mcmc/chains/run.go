@@ -27,7 +27,7 @@ type Run struct {
 	family   Family
 	protocol Protocol
 	lengths  []int
-	residues int
+	capacity int // of a chain, in samples
 	chains   []chain
 	goal     int // the step of the next check
 	expected int // a guess at the last step; 0 before the first check
@@ -42,9 +42,11 @@ type chain struct {
 // NewRun prepares a run, for a protocol that has passed its checks.
 func NewRun(family Family, protocol Protocol) *Run {
 	r := &Run{family: family, protocol: protocol, chains: make([]chain, protocol.Chains), goal: protocol.nextCheck(0)}
+	residues := 0
 	for _, sequence := range family.Sequences {
-		r.lengths, r.residues = append(r.lengths, len(sequence)), r.residues+len(sequence)
+		r.lengths, residues = append(r.lengths, len(sequence)), residues+len(sequence)
 	}
+	r.capacity = capacity(residues)
 	return r
 }
 
@@ -64,7 +66,7 @@ func (r *Run) Advance(ctx context.Context, k int) {
 }
 
 func (r *Run) record(c *chain) {
-	interval := r.protocol.interval(c.step, r.residues)
+	interval := r.protocol.interval(c.step, r.capacity)
 	dropped := func(step int) bool { return (step-r.protocol.skipped())%interval != 0 }
 	if len(c.samples) > 0 && dropped(c.samples[0].Step) {
 		c.samples = slices.DeleteFunc(c.samples, func(s sampled.State) bool { return dropped(s.Step) })

@@ -3,10 +3,13 @@ package chains
 import (
 	"context"
 	"reflect"
+	"slices"
 	"testing"
 
 	"credence/internal/model/subst"
+	"credence/internal/phylo"
 	"credence/internal/protein"
+	"credence/internal/sampled"
 )
 
 func zincFingers(t *testing.T) Family {
@@ -19,6 +22,13 @@ func zincFingers(t *testing.T) Family {
 		family.Sequences = append(family.Sequences, protein.Encode(s))
 	}
 	return family
+}
+
+// newSmallRun returns a run that thins its samples early.
+func newSmallRun(family Family, protocol Protocol) *Run {
+	r := NewRun(family, protocol)
+	r.capacity = 256
+	return r
 }
 
 func finish(r *Run) Convergence {
@@ -52,7 +62,7 @@ func resume(t *testing.T, from *Run, protocol Protocol) *Run {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := NewRun(from.family, protocol)
+	r := newSmallRun(from.family, protocol)
 	resumed, err := r.Resume(checkpoint)
 	if err != nil {
 		t.Fatal(err)
@@ -65,10 +75,10 @@ func resume(t *testing.T, from *Run, protocol Protocol) *Run {
 
 func TestInterruptedAndExtendedRunsEndTheSame(t *testing.T) {
 	family, strict := zincFingers(t), Default
-	strict.Disagreement = 0.003
-	whole := NewRun(family, strict)
+	strict.Disagreement, strict.Tree = 0.02, true
+	whole := newSmallRun(family, strict)
 	want := finish(whole)
-	if !want.Converged || want.Thin == 1 || want.Disagreement > strict.Disagreement || want.MinESS < MinESS || want.MaxRhat > MaxRhat {
+	if v := want.Alignment; !v.Converged || !want.Tree.Converged || want.Thin == 1 || v.Difference > strict.Disagreement || v.MinESS < MinESS || v.MaxRhat > MaxRhat {
 		t.Fatalf("the run should have been thinned and have converged: %+v", want)
 	}
 	same := func(name string, r *Run, got Convergence) {
@@ -78,7 +88,7 @@ func TestInterruptedAndExtendedRunsEndTheSame(t *testing.T) {
 	}
 
 	// The chains are stopped at different steps, and the second before it has started.
-	r, got := NewRun(family, strict), Convergence{}
+	r, got := newSmallRun(family, strict), Convergence{}
 	for turn := 0; !got.Final; turn++ {
 		r.Advance(&countdown{context.Background(), 97 + 40*(turn%2)}, turn%2)
 		if r = resume(t, r, strict); r.Due() {
@@ -89,8 +99,8 @@ func TestInterruptedAndExtendedRunsEndTheSame(t *testing.T) {
 
 	short := Default
 	short.Steps = 50
-	r = NewRun(family, short)
-	if v := finish(r); v.Converged || v.Steps != short.Steps {
+	r = newSmallRun(family, short)
+	if v := finish(r); v.Alignment.Converged || v.Steps != short.Steps {
 		t.Fatalf("50 steps cannot converge: %+v", v)
 	}
 	r = resume(t, r, Default)
@@ -108,7 +118,7 @@ func TestInterruptedAndExtendedRunsEndTheSame(t *testing.T) {
 func TestShortenedRunIsOneThatWasAskedToStopThere(t *testing.T) {
 	family, strict := zincFingers(t), Default
 	strict.Disagreement = 0.0001
-	r := NewRun(family, strict)
+	r := newSmallRun(family, strict)
 	if r.Judge(true) != nil {
 		t.Error("a run without samples was judged")
 	}
@@ -119,7 +129,7 @@ func TestShortenedRunIsOneThatWasAskedToStopThere(t *testing.T) {
 		r.Diagnose()
 	}
 	r.Advance(&countdown{t.Context(), 1100 - r.chains[0].step}, 0)
-	if interim := r.Judge(true); interim.Samples < 400 || !(interim.MinESS > 20 && interim.MaxRhat < 1.2 && *interim.Disagreement < 0.1) {
+	if interim := r.Judge(true); interim.Samples < 100 || !(interim.MinESS > 20 && interim.MaxRhat < 1.2 && *interim.Disagreement < 0.1) {
 		t.Errorf("the run stands at %+v", interim)
 	}
 	checkpoint, err := r.Checkpoint(nil)
@@ -131,17 +141,51 @@ func TestShortenedRunIsOneThatWasAskedToStopThere(t *testing.T) {
 		t.Fatalf("got %+v, %v", short, err)
 	}
 	r = resume(t, r, short)
-	got, want := finish(r), finish(NewRun(family, short))
+	got, want := finish(r), finish(newSmallRun(family, short))
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("it ends as\n%+v, want\n%+v", got, want)
 	}
-	if interim := r.Judge(true); interim.MinESS != want.MinESS || *interim.Disagreement != want.Disagreement || interim.BurnIn != want.BurnIn {
+	if interim := r.Judge(true); interim.MinESS != want.Alignment.MinESS || *interim.Disagreement != want.Alignment.Difference || interim.BurnIn != want.BurnIn {
 		t.Errorf("at its end it is judged as %+v, want %+v", interim, want)
 	}
 }
 
+func TestTreeIsJudgedApartFromTheAlignment(t *testing.T) {
+	// The second chain's samples are those of the first, but for what each case changes.
+	judged := func(p Protocol, change func(*sampled.State)) Convergence {
+		r := NewRun(zincFingers(t), p)
+		r.goal = p.nextCheck(2000)
+		r.Advance(t.Context(), 0)
+		r.chains[1].step, r.chains[1].samples = r.goal, slices.Clone(r.chains[0].samples)
+		for k := range r.chains[1].samples {
+			change(&r.chains[1].samples[k])
+		}
+		return r.Diagnose()
+	}
+	withTree := Default
+	withTree.Tree = true
+	oneTopology := phylo.Tree{Parent: []uint16{0, 4, 5, 5, 0, 4}, Length: make([]float32, 6)}
+	for name, test := range map[string]struct {
+		change          func(*sampled.State)
+		alignment, tree bool
+	}{
+		"nothing":      {func(*sampled.State) {}, true, true},
+		"the rates":    {func(s *sampled.State) { s.Mu *= 10 }, true, false},
+		"the topology": {func(s *sampled.State) { s.Tree = oneTopology }, true, false},
+		"the columns":  {func(s *sampled.State) { s.Columns += 10 }, false, false},
+	} {
+		v := judged(Default, test.change)
+		if v.Alignment.Converged != test.alignment || v.Tree.Converged != test.tree || v.Final != test.alignment {
+			t.Errorf("chains that differ in %s are judged as %+v", name, v)
+		}
+		if v := judged(withTree, test.change); v.Final != test.tree {
+			t.Errorf("waiting for the tree, chains that differ in %s are judged as %+v", name, v)
+		}
+	}
+}
+
 func TestFixedProtocol(t *testing.T) {
-	r := NewRun(zincFingers(t), Protocol{Chains: 3, Seed: 7, Disagreement: 0.03, Steps: 200, Fixed: true, BurnIn: 25, Thin: 10})
+	r := newSmallRun(zincFingers(t), Protocol{Chains: 3, Seed: 7, Disagreement: 0.03, Steps: 200, Fixed: true, BurnIn: 25, Thin: 10})
 	v := finish(r)
 	samples := r.after(v.BurnIn)[2]
 	if v.Steps != 225 || v.BurnIn != 25 || v.Samples != 60 || samples[0].Step != 35 || samples[19].Step != 225 {

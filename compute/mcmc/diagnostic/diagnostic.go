@@ -31,10 +31,7 @@ func Judge(chains [][]float64) Mixing {
 	if 2*n < MinSamples {
 		return Mixing{math.NaN(), math.NaN()}
 	}
-	var halves []float64 // without the middle sample of an odd number
-	for _, trace := range chains {
-		halves = append(append(halves, trace[:n]...), trace[len(trace)-n:]...)
-	}
+	halves := split(chains)
 	bulk := judgeRanks(halves, n)
 
 	// Distances from the median tell apart chains that have one centre and different spreads.
@@ -45,6 +42,18 @@ func Judge(chains [][]float64) Mixing {
 		halves[i] = math.Abs(x - median)
 	}
 	return Mixing{bulk.ESS, max(bulk.Rhat, judgeRanks(halves, n).Rhat)}
+}
+
+// ESS returns that part of [Judge] alone, for traces that are long enough.
+func ESS(chains [][]float64) float64 { return judgeRanks(split(chains), len(chains[0])/2).ESS }
+
+// split returns the halves of all traces one after another, without the middle sample of an odd number.
+func split(chains [][]float64) (halves []float64) {
+	for _, trace := range chains {
+		n := len(trace) / 2
+		halves = append(append(halves, trace[:n]...), trace[len(trace)-n:]...)
+	}
+	return halves
 }
 
 // judgeRanks takes traces of n samples, one after another.

@@ -118,7 +118,7 @@ func (c *Chain) statistics() statistics {
 	a := c.out[0][0]
 	return statistics{
 		c.rates.Mu, c.rates.Lambda / c.rates.Mu, c.rates.R, c.Tree().TotalLength(), c.edges[a.edge()].length,
-		float64(c.Alignment().Columns(c.leaves)), float64(c.whole.size(a.reverse())),
+		float64(c.Alignment().Columns(c.leaves)), float64(c.size(a.reverse())),
 	}
 }
 

@@ -19,14 +19,15 @@ import (
 // Chain is one Markov chain. Its future depends on nothing but its [State].
 type Chain struct {
 	model    *subst.Model
+	spectrum *spectrum
 	pi       partial.Vector
 	logPi    float64 // Σ log π over all residues
 	residues int
 
 	tree
+	history
 	rates Rates
 	edges []edge
-	whole history
 
 	// These are [minWindow] and [screenMargin], except in tests on families too tiny to reach them.
 	window int
@@ -37,14 +38,20 @@ type Chain struct {
 	tally  Tally
 
 	// Scratch space, which no result depends on.
-	lattice  lattice
-	quartet  quartet
-	profiles [2][]partial.Vector
-	vectors  [2][]partial.Vector
-	sums     []float32
-	links    []partial.Link
-	columns  [3][]column
-	labels   []int32
+	lattice       lattice
+	quartet       quartet
+	profiles      [3][]partial.Vector
+	vectors       [2][]partial.Vector
+	sums          []float32
+	links         []partial.Link
+	columns       [3][]column
+	rows          [2][]column
+	cuts          []cut
+	shared        [2][]int32
+	graft         graft
+	spareEdges    []edge
+	spareMessages []message
+	labels        []int32
 }
 
 // New starts a chain on two or more sequences of residue codes, none of them
@@ -59,24 +66,35 @@ func New(sequences [][]uint8, model *subst.Model, seed [2]uint64) *Chain {
 func allocate(sequences [][]uint8, model *subst.Model) *Chain {
 	n := len(sequences)
 	c := &Chain{model: model, tree: newTree(n), edges: make([]edge, 2*n-3), window: minWindow, margin: screenMargin, source: new(rand.PCG)}
-	c.rng = rand.New(c.source)
-	c.whole = newHistory(n)
+	c.rng, c.spareMessages = rand.New(c.source), make([]message, len(c.from))
+	c.history, c.spectrum = newHistory(sequences), newSpectrum(model)
 	for a, p := range model.Frequencies() {
 		c.pi[a] = float32(p)
 	}
-	for s, sequence := range sequences {
-		c.whole.leaves[s] = sequence
+	for _, sequence := range sequences {
 		c.logPi += model.LogFrequency(sequence)
 		c.residues += len(sequence)
 	}
 	return c
 }
 
-// Sweep realigns across every edge, and proposes a change to every edge length,
-// to the topology at as many inner edges as there are, and to the rates.
+// Sweep realigns across every edge, and changes every edge length and the rates. It proposes as many
+// interchanges as there are inner edges, to regraft some subtrees, and every other time to scale the tree.
 func (c *Chain) Sweep() {
+	c.sweepInPlace()
+	for a := range arc(len(c.from)) {
+		c.maybeRegraft(a, regraftShare)
+	}
+	if c.rng.Uint64()&1 == 0 {
+		c.scaleTree()
+	}
+	c.changeRates()
+}
+
+// sweepInPlace makes the moves that work on one edge and its neighbours.
+func (c *Chain) sweepInPlace() {
 	c.tour(func(a arc, first bool) {
-		c.realign(&c.whole, a)
+		c.realign(a)
 		if first {
 			c.changeLength(a)
 		}
@@ -84,7 +102,6 @@ func (c *Chain) Sweep() {
 	for range c.leaves - 3 {
 		c.interchange(c.randomInnerArc())
 	}
-	c.changeRates()
 }
 
 // Move is a kind of proposal.
@@ -99,12 +116,17 @@ const (
 	IndelRate
 	RateRatio
 	Extension
+	Slide   // a subtree moves along the edge that it joins
+	Regraft // or to another
+	TreeScale
 	moveKinds
 )
 
 // String returns the name under which the move is reported.
 func (m Move) String() string {
-	return [moveKinds]string{"realign-edge", "realign-node", "edge-length", "interchange", "indel-rate", "rate-ratio", "extension"}[m]
+	return [moveKinds]string{
+		"realign-edge", "realign-node", "edge-length", "interchange", "indel-rate", "rate-ratio", "extension", "slide", "regraft", "tree-scale",
+	}[m]
 }
 
 // Tally counts what became of each kind of [Move].

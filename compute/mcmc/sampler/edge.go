@@ -1,8 +1,6 @@
 package sampler
 
 import (
-	"math"
-
 	"credence/compute/mcmc/partial"
 	"credence/internal/model/subst"
 	"credence/internal/model/tkf92"
@@ -43,37 +41,5 @@ func (e *edge) setRates(rates Rates) {
 		for to, p := range row {
 			e.steps[1][mirror[from]][mirror[to]] = p
 		}
-	}
-}
-
-// changeLength proposes a new length for the edge of a. It walks on √t, where the
-// posterior has about the same width for short edges and long ones.
-func (c *Chain) changeLength(a arc) {
-	h, e := &c.whole, &c.edges[a.edge()]
-	back := a.reverse()
-	width := math.Exp(1.5*c.rng.Float64()) / math.Sqrt(c.meanLength())
-	root := math.Sqrt(e.length)
-	newRoot := math.Abs(root + width*c.rng.NormFloat64())
-	var proposal edge
-	proposal.setLength(newRoot*newRoot, c.model, c.rates)
-
-	old := c.message(h, back).vectors
-	c.profiles[1], _ = c.profile(h, a, c.profiles[1])
-	if c.leavesLeaf(back) {
-		c.vectors[1] = leafMessages(c.vectors[1], h.leaves[c.from[back]], &proposal.odds)
-	} else {
-		c.profiles[0], _ = c.profile(h, back, c.profiles[0])
-		c.vectors[1] = innerMessages(c.vectors[1], c.profiles[0], &proposal.odds)
-	}
-	counts := countPath(h.paths[a])
-	logRatio := c.logAcross(h.paths[a], c.profiles[1], c.vectors[1]) - c.logAcross(h.paths[a], c.profiles[1], old)
-	logRatio += counts.logProbability(&proposal.steps[a&1]) - counts.logProbability(&e.steps[a&1])
-	logRatio += e.length - proposal.length
-	logRatio += math.Log(newRoot / root) // Hastings: dt = 2√t d√t
-	if c.count(EdgeLength, c.accept(logRatio)) {
-		*e = proposal
-		c.invalidate(h, a)
-		c.invalidateAhead(h, back)
-		h.messages[back].vectors, c.vectors[1] = c.vectors[1], old
 	}
 }

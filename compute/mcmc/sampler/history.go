@@ -23,14 +23,12 @@ const (
 // mirror is each step as seen from the other end of the edge.
 var mirror = [4]step{both, farOnly, nearOnly, terminus}
 
-// history is an extended alignment: of the whole sequences, or of the stretch
-// between two columns that every node shares. It caches the messages of
-// Felsenstein's algorithm in both directions of every edge.
+// history is an extended alignment. It caches the messages of Felsenstein's
+// algorithm in both directions of every edge.
 type history struct {
-	leaves        [][]uint8
-	paths         [][]step  // by arc
-	messages      []message // by arc
-	before, after step      // every edge's step just outside the stretch
+	sequences [][]uint8 // of the leaves
+	paths     [][]step  // by arc
+	messages  []message // by arc
 }
 
 // message is what the subtree behind an arc says about the node ahead of it.
@@ -40,12 +38,9 @@ type message struct {
 	logScale float64          // the log odds that scaling took out of the subtree
 }
 
-func newHistory(leaves int) history {
-	arcs := 4*leaves - 6
-	return history{
-		leaves: make([][]uint8, leaves), paths: make([][]step, arcs), messages: make([]message, arcs),
-		before: terminus, after: terminus,
-	}
+func newHistory(sequences [][]uint8) history {
+	arcs := 4*len(sequences) - 6
+	return history{sequences: sequences, paths: make([][]step, arcs), messages: make([]message, arcs)}
 }
 
 // column is a set of nodes near a move, one bit each, that share a character.
@@ -96,38 +91,54 @@ func (h *history) size(a arc) int {
 	return n
 }
 
+// forgetMessages marks all messages as stale.
+func (h *history) forgetMessages() {
+	for a := range h.messages {
+		h.messages[a].fresh = false
+	}
+}
+
 // invalidate marks the message on a as stale, with all that were computed from it.
-func (c *Chain) invalidate(h *history, a arc) {
-	if !h.messages[a].fresh {
+func (c *Chain) invalidate(a arc) {
+	if !c.messages[a].fresh {
 		return
 	}
-	h.messages[a].fresh = false
-	c.invalidateAhead(h, a)
+	c.messages[a].fresh = false
+	c.invalidateAhead(a)
 }
 
 // invalidateAhead marks as stale the messages that combine a's with another. They
 // depend on a's path, which its own message does not.
-func (c *Chain) invalidateAhead(h *history, a arc) {
+func (c *Chain) invalidateAhead(a arc) {
 	if back := a.reverse(); !c.leavesLeaf(back) {
 		y, z := c.others(back)
-		c.invalidate(h, y)
-		c.invalidate(h, z)
+		c.invalidate(y)
+		c.invalidate(z)
 	}
 }
 
 // message returns the message on an arc, computing what is stale.
-func (c *Chain) message(h *history, a arc) *message {
-	m := &h.messages[a]
+func (c *Chain) message(a arc) *message {
+	m := &c.messages[a]
 	if !m.fresh {
 		if c.leavesLeaf(a) {
-			m.vectors, m.logScale = leafMessages(m.vectors, h.leaves[c.from[a]], &c.edges[a.edge()].odds), 0
+			m.vectors, m.logScale = leafMessages(m.vectors, c.sequences[c.from[a]], &c.edges[a.edge()].odds), 0
 		} else {
-			c.profiles[0], m.logScale = c.profile(h, a, c.profiles[0])
+			c.profiles[0], m.logScale = c.profile(a, c.profiles[0])
 			m.vectors = innerMessages(m.vectors, c.profiles[0], &c.edges[a.edge()].odds)
 		}
 		m.fresh = true
 	}
 	return m
+}
+
+// messagesAcross returns the vectors that the message on a would have across another edge. It reuses dst.
+func (c *Chain) messagesAcross(dst []partial.Vector, a arc, e *edge) []partial.Vector {
+	if c.leavesLeaf(a) {
+		return leafMessages(dst, c.sequences[c.from[a]], &e.odds)
+	}
+	c.profiles[0], _ = c.profile(a, c.profiles[0])
+	return innerMessages(dst, c.profiles[0], &e.odds)
 }
 
 func leafMessages(dst []partial.Vector, sequence []uint8, odds *partial.Matrix) []partial.Vector {
@@ -152,13 +163,13 @@ func innerMessages(dst, profiles []partial.Vector, odds *partial.Matrix) []parti
 
 // profile returns the profile of each character of the node that a leaves, given
 // the subtree behind a, and the log odds of that subtree. It reuses dst.
-func (c *Chain) profile(h *history, a arc, dst []partial.Vector) ([]partial.Vector, float64) {
+func (c *Chain) profile(a arc, dst []partial.Vector) ([]partial.Vector, float64) {
 	if c.leavesLeaf(a) {
-		return c.leafProfiles(dst, h.leaves[c.from[a]]), 0
+		return c.leafProfiles(dst, c.sequences[c.from[a]]), 0
 	}
 	y, z := c.others(a)
-	my, mz := c.message(h, y.reverse()), c.message(h, z.reverse())
-	c.links = partners(c.links, h.paths[y], h.paths[z])
+	my, mz := c.message(y.reverse()), c.message(z.reverse())
+	c.links = partners(c.links, c.paths[y], c.paths[z])
 	dst, logOdds := c.join(dst, my.vectors, mz.vectors, c.links, &c.pi)
 	return dst, logOdds + my.logScale + mz.logScale
 }
@@ -206,27 +217,46 @@ func partners(links []partial.Link, y, z []step) []partial.Link {
 	return links[:n]
 }
 
+// linksOf returns, for each column, the characters that two nodes have in it, as [partners] counts them.
+func linksOf(links []partial.Link, columns []column, a, b column) []partial.Link {
+	links = buffer.Resize(links, len(columns))
+	var last partial.Link
+	for k, col := range columns {
+		hasA, hasB := int32(min(col&a, 1)), int32(min(col&b, 1))
+		last.A, last.B = last.A+hasA, last.B+hasB
+		links[k] = partial.Link{A: last.A * hasA, B: last.B * hasB}
+	}
+	return links
+}
+
 // join is [partial.Join] into dst, resized. It also returns the log of the product of the sums.
 func (c *Chain) join(dst, a, b []partial.Vector, links []partial.Link, weights *partial.Vector) ([]partial.Vector, float64) {
 	dst, c.sums = buffer.Resize(dst, len(links)), buffer.Resize(c.sums, len(links))
 	partial.Join(dst, c.sums, a, b, links, weights)
-	logProduct, product := 0.0, 1.0
-	for _, s := range c.sums {
-		if product *= float64(s); product < 1e-250 || product > 1e250 {
-			logProduct, product = logProduct+math.Log(product), 1
-		}
-	}
-	return dst, logProduct + math.Log(product)
+	return dst, logProduct(c.sums, 0)
 }
 
-// logAcross returns the log odds of the matches of a path, between the profiles
-// at its near end and the messages from its far end.
-func (c *Chain) logAcross(path []step, profiles, messages []partial.Vector) float64 {
-	c.links = buffer.Resize(c.links, len(path))
+// logProduct returns the log of the product of factors, each raised to a floor.
+func logProduct(factors []float32, floor float32) float64 {
+	sum, product := 0.0, 1.0
+	for _, x := range factors {
+		if x < floor {
+			x = floor
+		}
+		if product *= float64(x); product < 1e-250 || product > 1e250 {
+			sum, product = sum+math.Log(product), 1
+		}
+	}
+	return sum + math.Log(product)
+}
+
+// matches returns a link for each match of a path: to its profile at the near end and its message from the far end.
+func matches(links []partial.Link, path []step) []partial.Link {
+	links = buffer.Resize(links, len(path))
 	n, next := 0, partial.Link{B: 1}
 	for _, s := range path {
 		if s == both {
-			c.links[n] = next
+			links[n] = next
 			n++
 		}
 		if s != farOnly {
@@ -236,16 +266,17 @@ func (c *Chain) logAcross(path []step, profiles, messages []partial.Vector) floa
 			next.B++
 		}
 	}
-	var logOdds float64
-	c.vectors[0], logOdds = c.join(c.vectors[0], profiles, messages, c.links[:n], &partial.Ones)
-	return logOdds
+	return links[:n]
 }
 
 // logSubstitutions returns the log probability of the residues given the
 // alignment and the tree. It is the same at every arc.
 func (c *Chain) logSubstitutions(a arc) float64 {
-	m := c.message(&c.whole, a)
+	m := c.message(a)
 	var logScale float64
-	c.profiles[1], logScale = c.profile(&c.whole, a.reverse(), c.profiles[1])
-	return c.logPi + m.logScale + logScale + c.logAcross(c.whole.paths[a.reverse()], c.profiles[1], m.vectors)
+	c.profiles[1], logScale = c.profile(a.reverse(), c.profiles[1])
+	c.links = matches(c.links, c.paths[a.reverse()])
+	var logOdds float64
+	c.vectors[0], logOdds = c.join(c.vectors[0], c.profiles[1], m.vectors, c.links, &partial.Ones)
+	return c.logPi + m.logScale + logScale + logOdds
 }

@@ -2,9 +2,9 @@ package sampler
 
 import (
 	"math"
+	"math/bits"
 
 	"credence/compute/mcmc/partial"
-	"credence/internal/buffer"
 )
 
 // The nodes of an interchange: four outer nodes in the low bits, and the two
@@ -23,7 +23,7 @@ const screenMargin = 8
 // alignment of the four outer nodes stays. The characters of the two inner nodes
 // are summed out, and then drawn anew (Redelings and Suchard 2005).
 func (c *Chain) interchange(centre arc) {
-	h, q := &c.whole, &c.quartet
+	q := &c.quartet
 	var spokes [4]arc // from a hub to each outer node
 	spokes[0], spokes[1] = c.others(centre)
 	spokes[2], spokes[3] = c.others(centre.reverse())
@@ -31,7 +31,7 @@ func (c *Chain) interchange(centre arc) {
 	var sides [2][]int
 	var messages [4][]partial.Vector
 	for k, a := range spokes {
-		messages[k], q.spokes[k] = c.message(h, a.reverse()).vectors, c.steps(a)
+		messages[k], q.spokes[k] = c.message(a.reverse()).vectors, c.steps(a)
 		if c.from[a] == c.from[centre] {
 			sides[0] = append(sides[0], k)
 		} else {
@@ -66,7 +66,7 @@ func (c *Chain) interchange(centre arc) {
 }
 
 func (c *Chain) logEmptyHubs(columns []column) float64 {
-	return c.rates.logEmptyNode(occupancy(columns, hubU)) + c.rates.logEmptyNode(occupancy(columns, hubV))
+	return c.logEmpty(columns, hubU) + c.logEmpty(columns, hubV)
 }
 
 // hub returns the inner node next to outer node k.
@@ -82,10 +82,10 @@ func hub(pairing column, k int) column {
 func (c *Chain) mergeQuartetPaths(centre arc, spokes [4]arc, pairing column) []column {
 	var paths [4][]step
 	for k, a := range spokes {
-		paths[k] = c.whole.paths[a]
+		paths[k] = c.paths[a]
 	}
 	columns := c.columns[0][:0]
-	for middle := c.whole.paths[centre]; ; middle = middle[1:] {
+	for middle := c.paths[centre]; ; middle = middle[1:] {
 		for k := range paths {
 			for ; len(paths[k]) > 0 && paths[k][0] == farOnly; paths[k] = paths[k][1:] {
 				columns = append(columns, 1<<k)
@@ -112,21 +112,9 @@ func (c *Chain) mergeQuartetPaths(centre arc, spokes [4]arc, pairing column) []c
 // pairing. Which inner nodes hold a character makes no difference to it.
 func (c *Chain) logQuartet(columns []column, messages *[4][]partial.Vector, pairing column, odds *partial.Matrix) float64 {
 	var sum float64
-	c.links = buffer.Resize(c.links, len(columns))
 	for side, pair := range [2]column{pairing, outerNodes &^ pairing} {
-		a, b := 0, 3
-		for pair>>a&1 == 0 {
-			a++
-		}
-		for pair>>b&1 == 0 {
-			b--
-		}
-		var last partial.Link
-		for i, col := range columns {
-			hasA, hasB := int32(col>>a&1), int32(col>>b&1)
-			last.A, last.B = last.A+hasA, last.B+hasB
-			c.links[i] = partial.Link{A: last.A * hasA, B: last.B * hasB}
-		}
+		a, b := bits.TrailingZeros8(uint8(pair)), bits.Len8(uint8(pair))-1
+		c.links = linksOf(c.links, columns, 1<<a, 1<<b)
 		var logOdds float64
 		c.profiles[side], logOdds = c.join(c.profiles[side], messages[a], messages[b], c.links, &c.pi)
 		sum += logOdds
@@ -142,16 +130,15 @@ func (c *Chain) logQuartet(columns []column, messages *[4][]partial.Vector, pair
 
 // setQuartet gives the five edges a pairing and paths.
 func (c *Chain) setQuartet(centre arc, spokes [4]arc, pairing column, columns []column) {
-	h := &c.whole
-	c.invalidate(h, centre)
-	c.invalidate(h, centre.reverse())
+	c.invalidate(centre)
+	c.invalidate(centre.reverse())
 	for _, a := range spokes {
-		c.invalidate(h, a)
-		c.invalidateAhead(h, a)
+		c.invalidate(a)
+		c.invalidateAhead(a)
 	}
-	h.setPath(centre, columns, hubU, hubV)
+	c.setPath(centre, columns, hubU, hubV)
 	for k, a := range spokes {
-		h.setPath(a, columns, hub(pairing, k), 1<<k)
+		c.setPath(a, columns, hub(pairing, k), 1<<k)
 		if c.from[a] = c.to(centre); hub(pairing, k) == hubU {
 			c.from[a] = c.from[centre]
 		}

@@ -5,14 +5,13 @@ import (
 	"credence/compute/mcmc/partial"
 	"credence/internal/buffer"
 	"credence/internal/model/tkf92"
+	"math"
 )
 
 // window is a stretch of the three paths from V, to be drawn anew.
 type window struct {
-	rows          []column         // the fixed alignment of Y with Z
-	profiles      []partial.Vector // of V, one for each row
-	messages      []partial.Vector // from X, one for each of its characters
-	before, after [3]step          // the steps to X, Y and Z just outside
+	stretch
+	before, after [3]step // the steps to X, Y and Z just outside
 }
 
 // lattice is the Forward algorithm for a window. The three-way HMM has 27 states,
@@ -22,15 +21,18 @@ type lattice struct {
 	x, y, z   *tkf92.Transitions
 	character float64 // the weight of a character of V
 	aside     float64 // that of one that neither Y nor Z shares: the same, or 0 to leave such paths out
+	scanned   int     // the tracks of a row that do not bypass V
 	steps     forward.Steps
 
-	tracks []track
-	first  []int           // row j has the tracks from first[j] up to first[j+1]; row 0 is before the window
-	width  int             // blocks in a track
-	cells  []forward.Block // of all tracks, end to end
-	odds   []float32       // of matching each row with each character of X, padded to whole blocks
-	spare  []forward.Block // a track of zeros, and two for sums
-	scan   forward.Row
+	tracks   []track
+	first    []int           // row j has the tracks from first[j] up to first[j+1]; row 0 is before the window
+	width    int             // blocks in a track
+	cells    []forward.Block // of all tracks, end to end
+	odds     []float32       // of matching each row with each character of X, padded to whole blocks
+	spare    []forward.Block // a track of zeros, and two for sums
+	scan     forward.Row
+	window   window
+	logScale float64 // of the product of what the rows were scaled by
 }
 
 // track is one row of cells, given the last steps to Y and Z.
@@ -42,12 +44,11 @@ type track struct {
 	bypass float64 // weight of the next row as an insertion, without V
 }
 
-// The first two tracks of every row. The others bypassed V.
+// The first tracks of every row. The others bypassed V.
 const (
 	rowTrack   = iota // the last character of V is in this row
-	asideTrack        // the last character of V is in no row
-	bypassTracks
-	maxTracks = 8 // three ways past V for Z, and two from the start of the sequence
+	asideTrack        // the last character of V is in no row; only if the lattice has such paths
+	maxTracks  = 8    // three ways past V for Z, and two from the start of the sequence
 )
 
 // rescaleEvery rows, a weight changes by far less than float64's range.
@@ -55,6 +56,9 @@ const rescaleEvery = 16
 
 func (l *lattice) setModel(x, y, z *tkf92.Transitions, character, aside float64) {
 	l.x, l.y, l.z, l.character, l.aside = x, y, z, character, aside
+	if l.scanned = 1; aside > 0 {
+		l.scanned = 2
+	}
 	l.steps.Set(x, y[nearOnly][nearOnly]*z[nearOnly][nearOnly]*aside)
 }
 
@@ -79,21 +83,31 @@ func (l *lattice) open(y, z step) {
 	t.aside = l.y[y&3][nearOnly] * l.z[z&3][nearOnly] * l.aside
 }
 
-// fill runs the Forward algorithm. It reports false if the total weight is out of
-// range, which depends on the window and not on the paths now in it.
+// openRow adds the tracks of a new row that do not bypass V.
+func (l *lattice) openRow(y, z step) {
+	if l.open(y, z); l.aside > 0 {
+		l.open(nearOnly, nearOnly)
+	}
+}
+
+// fill runs the Forward algorithm. It reports false if the window is too large or its total
+// weight is out of range, which depends on the window and not on the paths now in it.
 func (l *lattice) fill(w *window) bool {
 	m, rows := len(w.messages), len(w.rows)+1
+	if rows*(m+1) > maxCells {
+		return false
+	}
+	l.logScale = 0
 	l.width = m/forward.Lanes + 1
 	l.tracks, l.first = buffer.Resize(l.tracks, maxTracks*rows)[:0], append(l.first[:0], 0)
 	l.cells, l.spare = buffer.Resize(l.cells, maxTracks*rows*l.width), buffer.Resize(l.spare, 3*l.width)
 	stride := l.width * forward.Lanes
 	l.odds = buffer.Resize(l.odds, rows*stride)
-	clear(l.odds)
+	clear(l.odds[:stride])
 	clear(l.spare)
 
 	// The paths enter row 0 as if by a loss from above, which goes on as the step before the window does.
-	l.open(w.before[1], w.before[2])
-	l.open(nearOnly, nearOnly)
+	l.openRow(w.before[1], w.before[2])
 	l.first = append(l.first, len(l.tracks))
 	entry := l.spare[l.width : 2*l.width]
 	entry[0][nearOnly][0] = 1
@@ -104,6 +118,7 @@ func (l *lattice) fill(w *window) bool {
 
 	for j, nodes := range w.rows {
 		l.scan.Odds = l.odds[(j+1)*stride : (j+2)*stride]
+		*(*[forward.Lanes]float32)(l.scan.Odds[stride-forward.Lanes:]) = [forward.Lanes]float32{}
 		partial.Dots(l.scan.Odds, &w.profiles[j], w.messages)
 		l.advance(j, nodes, m)
 		l.scanRow(j+1, w)
@@ -119,6 +134,7 @@ func (l *lattice) advance(j int, nodes column, last int) {
 	scale := 1.0
 	if j%rescaleEvery == rescaleEvery-1 {
 		scale = 1 / l.largest(j, last)
+		l.logScale += math.Log(scale)
 	}
 	y, z := both, both
 	switch nodes {
@@ -127,8 +143,7 @@ func (l *lattice) advance(j int, nodes column, last int) {
 	case nodeZ:
 		y = nearOnly
 	}
-	l.open(y, z)
-	l.open(nearOnly, nearOnly)
+	l.openRow(y, z)
 	var weights [maxTracks]float64
 	for k := range previous {
 		t := &previous[k]
@@ -144,13 +159,16 @@ func (l *lattice) advance(j int, nodes column, last int) {
 	l.first = append(l.first, len(l.tracks))
 
 	l.scan.Above[0], l.scan.AboveWeights[0] = l.blocks(above, above+1), weights[rowTrack]
-	l.scan.Above[1], l.scan.AboveWeights[1] = l.blocks(above+asideTrack, row), weights[asideTrack]
-	if len(previous) > bypassTracks {
-		sum := l.spare[l.width : 2*l.width]
-		forward.Combine(sum, l.scan.Above[1], weights[asideTrack:len(previous)])
-		l.scan.Above[1], l.scan.AboveWeights[1] = sum, 1
+	switch len(previous) {
+	case 1:
+		l.scan.Above[1], l.scan.AboveWeights[1] = l.spare[:l.width], 0
+	case 2:
+		l.scan.Above[1], l.scan.AboveWeights[1] = l.blocks(above+1, row), weights[1]
+	default:
+		l.scan.Above[1], l.scan.AboveWeights[1] = l.spare[l.width:2*l.width], 1
+		forward.Combine(l.scan.Above[1], l.blocks(above+1, row), weights[1:len(previous)])
 	}
-	for t := row + bypassTracks; t < len(l.tracks); t++ {
+	for t := row + l.scanned; t < len(l.tracks); t++ {
 		from, to := len(previous), 0
 		for k := range previous {
 			if weights[k] = 0; int(previous[k].target) == t-row && previous[k].bypass > 0 {
@@ -164,7 +182,7 @@ func (l *lattice) advance(j int, nodes column, last int) {
 
 // bypass leads a track into the row being opened, as an insertion in Y or Z.
 func (l *lattice) bypass(from *track, row int, y, z step, weight float64) {
-	t := row + bypassTracks
+	t := row + l.scanned
 	for t < len(l.tracks) && (l.tracks[t].y != y || l.tracks[t].z != z) {
 		t++
 	}
@@ -174,12 +192,13 @@ func (l *lattice) bypass(from *track, row int, y, z step, weight float64) {
 	from.bypass, from.target = weight, uint8(t-row)
 }
 
-// largest returns the largest weight of row j up to a last cell.
+// largest returns the largest weight of row j, among its last cell and one in each block. That is near enough to scale by.
 func (l *lattice) largest(j, last int) float64 {
 	top := 0.0
 	for t := l.first[j]; t < l.first[j+1]; t++ {
-		for i := range last + 1 {
-			if weight := l.at(t, i, both); weight > top {
+		top = max(top, l.at(t, last, both))
+		for k := range l.width {
+			if weight := l.cells[t*l.width+k][both][0]; weight > top {
 				top = weight
 			}
 		}
@@ -187,23 +206,21 @@ func (l *lattice) largest(j, last int) float64 {
 	return top
 }
 
-// scanRow fills the first two tracks of row j, given its others and what l.scan has of the row above.
+// scanRow fills the first tracks of row j, given its others and what l.scan has of the row above.
 func (l *lattice) scanRow(j int, w *window) {
 	row, end, s := l.first[j], l.first[j+1], &l.scan
-	s.Main, s.Side, s.Aside = l.blocks(row, row+1), l.blocks(row+1, row+2), l.tracks[row].aside
-	if s.Bypassed = l.spare[:l.width]; end > row+bypassTracks && l.aside > 0 {
-		var weights [maxTracks]float64
-		for k := range end - row {
-			weights[k] = l.tracks[row+k].aside
-		}
-		s.Bypassed = l.spare[2*l.width:]
-		forward.Combine(s.Bypassed, l.blocks(row+bypassTracks, end), weights[bypassTracks:end-row])
-	}
+	s.Main, s.Side, s.Bypassed, s.Aside = l.blocks(row, row+1), l.spare[:l.width], l.spare[:l.width], l.tracks[row].aside
 	forward.ScanMain(s, &l.steps)
 	if l.aside > 0 {
+		if s.Side = l.blocks(row+1, row+2); end > row+l.scanned {
+			var weights [maxTracks]float64
+			for k := range end - row {
+				weights[k] = l.tracks[row+k].aside
+			}
+			s.Bypassed = l.spare[2*l.width:]
+			forward.Combine(s.Bypassed, l.blocks(row+l.scanned, end), weights[l.scanned:end-row])
+		}
 		forward.ScanSide(s, &l.steps)
-	} else {
-		clear(s.Side)
 	}
 	if w.after[0] == terminus {
 		forward.End(s, &l.steps, len(w.messages))

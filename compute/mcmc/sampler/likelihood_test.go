@@ -15,12 +15,12 @@ var zincFingers = encode(
 
 // freshLogLikelihood follows the model's definition on the tree rooted at leaf 0, in float64 and without caches.
 func (c *Chain) freshLogLikelihood() float64 {
-	sum := c.rates.params(1).LogLength(len(c.whole.leaves[0]))
+	sum := c.rates.params(1).LogLength(len(c.sequences[0]))
 	var branches []branch
 	c.descend(c.out[0][0], func(a arc) {
 		params := c.rates.params(c.edges[a.edge()].length)
 		branches = append(branches, branch{c.from[a], c.to(a), params.T})
-		path := append(slices.Clone(c.whole.paths[a]), both)
+		path := append(slices.Clone(c.paths[a]), both)
 		if a&1 == 1 { // read against the edge's own direction, each block of gaps is reversed
 			for rest := path; len(rest) > 0; {
 				end := slices.Index(rest, both)
@@ -33,25 +33,27 @@ func (c *Chain) freshLogLikelihood() float64 {
 		for _, s := range path {
 			sum, last = sum+math.Log(steps[last][s]), s
 		}
-		sum -= params.LogLength(c.whole.size(a))
+		sum -= params.LogLength(c.size(a))
 	})
 	labels, _ := c.label()
-	return sum + logResidues(c.model, branches, c.whole.leaves, labels)
+	return sum + logResidues(c.model, branches, c.sequences, labels)
 }
 
 func TestRunningLikelihoodEqualsFresh(t *testing.T) {
 	c := New(zincFingers, dayhoff(t), [2]uint64{3, 4})
 	innerArc := func() arc { return c.out[c.leaves+c.rng.IntN(c.leaves-2)][c.rng.IntN(3)] }
 	moves := []func(){
-		func() { c.realignEdge(&c.whole, arc(c.rng.IntN(len(c.from)))) },
-		func() { c.realignNode(&c.whole, innerArc()) },
+		func() { c.realignEdge(arc(c.rng.IntN(len(c.from)))) },
+		func() { c.realignNode(innerArc()) },
 		func() { c.changeLength(arc(c.rng.IntN(len(c.from)))) },
 		func() { c.interchange(c.randomInnerArc()) },
 		c.changeRates,
+		c.scaleTree,
+		func() { c.maybeRegraft(innerArc(), 2) },
 	}
 	// float32 rounds each of some 300 factors by 1e-7 or so.
 	const tolerance = 1e-3
-	for i := range 500 {
+	for i := range 2100 {
 		moves[i%len(moves)]()
 		want := c.freshLogLikelihood()
 		if got := c.LogLikelihood(); !(math.Abs(got-want) < tolerance) {

@@ -27,15 +27,6 @@ func (r Rates) growth() float64 { return r.R + (1-r.R)*r.Lambda/r.Mu }
 // the likelihood, which divides by that node's length probability twice.
 func (r Rates) innerCharacter() float64 { return 1 / (r.growth() * r.growth()) }
 
-// logEmptyNode is the log of the factor that [Rates.innerCharacter] misses when
-// an inner node has no characters, since length 0 is not on the geometric curve.
-func (r Rates) logEmptyNode(size int) float64 {
-	if size > 0 {
-		return 0
-	}
-	return 2 * math.Log(r.Lambda/r.Mu*(1-r.R)/r.growth())
-}
-
 // stepCounts counts the transitions of a whole path, as [from][to].
 type stepCounts [4][4]int
 
@@ -80,7 +71,7 @@ func (n *stepCounts) gaps() int {
 func (c *Chain) countSteps() []stepCounts {
 	counts := make([]stepCounts, len(c.edges))
 	for e := range counts {
-		counts[e] = countPath(c.whole.paths[2*e])
+		counts[e] = countPath(c.paths[2*e])
 	}
 	return counts
 }
@@ -102,7 +93,7 @@ func (c *Chain) logIndels(rates Rates, counts []stepCounts) float64 {
 	return sum
 }
 
-// changeRates walks on log μ, logit λ/μ and logit r. The data fix the rate μ(1−r) at
+// changeRates moves log μ, logit r and logit λ/μ in turn. The data fix the rate μ(1−r) at
 // which gaps open and the mean length 1/((1−r)(1−λ/μ)), so a step in r keeps both.
 func (c *Chain) changeRates() {
 	counts := c.countSteps()
@@ -111,34 +102,48 @@ func (c *Chain) changeRates() {
 		gaps += float64(counts[e].gaps())
 	}
 	logTarget := func(r Rates) float64 {
+		if r.params(1).Check() != nil {
+			return math.Inf(-1)
+		}
 		kappa := r.Lambda / r.Mu
 		jacobian := r.Mu * r.Mu * kappa * (1 - kappa) * r.R * (1 - r.R) // Hastings
 		return c.logIndels(r, counts) + r.logPrior() + math.Log(jacobian)
 	}
-	// 2.4 standard deviations is the best step for a normal target.
-	const reach = 2.4
-	current := logTarget(c.rates)
-	for _, move := range [...]Move{IndelRate, Extension, RateRatio, IndelRate, Extension} {
-		mu, kappa, r := c.rates.Mu, c.rates.Lambda/c.rates.Mu, c.rates.R
-		switch jump := reach * c.rng.NormFloat64(); move {
-		case IndelRate:
-			mu *= math.Exp(jump / math.Sqrt(gaps))
-		case RateRatio:
-			kappa = shiftLogit(kappa, jump)
-		default:
-			r = shiftLogit(r, 1.5*jump/math.Sqrt(gaps))
-			factor := (1 - r) / (1 - c.rates.R)
-			mu, kappa = mu/factor, shiftLogit(kappa, math.Log(factor))
-		}
-		proposal := Rates{kappa * mu, mu, r}
-		proposed := logTarget(proposal)
-		if c.count(move, proposal.params(1).Check() == nil && c.accept(proposed-current)) {
-			c.rates, current = proposal, proposed
+	for _, line := range [...]struct {
+		move   Move
+		spread float64
+		shift  func(Rates, float64) Rates
+	}{
+		{IndelRate, 1 / math.Sqrt(gaps), Rates.scaled},
+		{Extension, 1.5 / math.Sqrt(gaps), Rates.shiftExtension},
+		{RateRatio, 1, Rates.shiftRatio},
+	} {
+		shift := c.overrelax(line.spread, func(x float64) float64 { return logTarget(line.shift(c.rates, x)) })
+		if c.count(line.move, shift != 0) {
+			c.rates = line.shift(c.rates, shift)
 		}
 	}
 	for e := range c.edges {
 		c.edges[e].setRates(c.rates)
 	}
+}
+
+// scaled adds x to log λ and log μ.
+func (r Rates) scaled(x float64) Rates {
+	factor := math.Exp(x)
+	return Rates{factor * r.Lambda, factor * r.Mu, r.R}
+}
+
+// shiftRatio adds x to logit λ/μ.
+func (r Rates) shiftRatio(x float64) Rates {
+	return Rates{shiftLogit(r.Lambda/r.Mu, x) * r.Mu, r.Mu, r.R}
+}
+
+// shiftExtension adds x to logit r.
+func (r Rates) shiftExtension(x float64) Rates {
+	extension := shiftLogit(r.R, x)
+	factor := (1 - extension) / (1 - r.R)
+	return Rates{r.Lambda / factor, r.Mu / factor, extension}.shiftRatio(math.Log(factor))
 }
 
 func shiftLogit(p, shift float64) float64 { return p / (p + (1-p)*math.Exp(-shift)) }

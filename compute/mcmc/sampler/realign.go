@@ -1,6 +1,7 @@
 package sampler
 
 import (
+	"math"
 	"slices"
 
 	"credence/compute/mcmc/partial"
@@ -19,93 +20,116 @@ const (
 )
 
 const (
-	// A window has at least minWindow rows, unless the sequences end first. Each
-	// doubling is less than half as likely, so each costs less time than the last.
-	minWindow = 16
-	doubling  = 0.3
-	maxWindow = 16 * minWindow
-	// maxCells bounds the memory of a window, at 50 MB or so.
-	maxCells = 1 << 18
 	// edgeShare is the share of realignments that keep the inner node's characters.
 	// They can cut a window anywhere, so they reach stretches where Y and Z share nothing.
-	edgeShare = 1.0 / 16
+	edgeShare = 0.25
 	// asideShare is the share of the others that allow V characters that neither Y nor Z
 	// has. Those are rare, since each takes two deletions, and they double a window's cost.
-	asideShare = 1.0 / 4
+	asideShare = 0.3
 )
 
 // identityTransitions stands for an edge on which nothing can happen.
 var identityTransitions = tkf92.Transitions{both: {both: 1, terminus: 1}, terminus: {both: 1, terminus: 1}}
 
 // realign draws a new alignment across the edge of a.
-func (c *Chain) realign(h *history, a arc) {
+func (c *Chain) realign(a arc) {
 	if c.leavesLeaf(a) || c.rng.Float64() < edgeShare {
-		c.realignEdge(h, a)
+		c.realignEdge(a)
 	} else {
-		c.realignNode(h, a)
+		c.realignNode(a)
 	}
 }
 
 // realignEdge draws the path of one edge given the characters at both its ends.
-func (c *Chain) realignEdge(h *history, a arc) {
-	messages := c.message(h, a.reverse()).vectors[1:]
-	c.profiles[1], _ = c.profile(h, a, c.profiles[1])
+func (c *Chain) realignEdge(a arc) {
+	whole := c.openEdge(a)
+	c.cutAnywhere(&whole, c.edges[a.edge()].length)
+	c.columns[1] = c.resample(c.columns[1], RealignEdge, &whole)
+	if c.setPath(a, c.columns[1], nodeV, nodeX) {
+		c.invalidateAhead(a)
+		c.invalidateAhead(a.reverse())
+	}
+}
+
+// openEdge returns the alignment across an edge, as if Y and Z were copies of V, and sets up the lattice for it.
+func (c *Chain) openEdge(a arc) stretch {
+	messages := c.message(a.reverse()).vectors[1:]
+	c.profiles[1], _ = c.profile(a, c.profiles[1])
 	old := c.columns[0][:0]
-	for _, s := range h.paths[a] {
+	for _, s := range c.paths[a] {
 		old = append(old, [3]column{nodeV | fixedPair | nodeX, nodeV | fixedPair, nodeX}[s])
 	}
-	c.columns[0] = old
+	c.columns[0], c.rows[0] = old, fixedRows(c.rows[0], old)
 	c.lattice.setModel(c.steps(a), &identityTransitions, &identityTransitions, 1, 0)
-	if h.setPath(a, c.resample(h, RealignEdge, old, c.profiles[1], messages), nodeV, nodeX) {
-		c.invalidateAhead(h, a)
-		c.invalidateAhead(h, a.reverse())
-	}
+	return stretch{old: old, rows: c.rows[0], profiles: c.profiles[1], messages: messages}
 }
 
 // realignNode draws the characters of the inner node that x leaves together with
 // its three paths, given the alignment between the two other neighbours.
-func (c *Chain) realignNode(h *history, x arc) {
-	y, z := c.others(x)
-	if c.rng.Uint64()&1 == 0 {
-		y, z = z, y
-	}
-	mx, my, mz := c.message(h, x.reverse()), c.message(h, y.reverse()), c.message(h, z.reverse())
-	old := c.mergePaths(h.paths[x], h.paths[y], h.paths[z])
-	c.profiles[1], c.sums = buffer.Resize(c.profiles[1], len(c.links)), buffer.Resize(c.sums, len(c.links))
-	partial.Join(c.profiles[1], c.sums, my.vectors, mz.vectors, c.links, &c.pi)
-	character, aside := c.rates.innerCharacter(), 0.0
-	if c.rng.Float64() < asideShare {
-		aside = character
-	}
-	c.lattice.setModel(c.steps(x), c.steps(y), c.steps(z), character, aside)
-	drawn := c.resample(h, RealignNode, old, c.profiles[1], mx.vectors[1:])
-	if slices.Equal(drawn, old) {
-		return
-	}
-	// A node can be empty only if the whole alignment was one window.
-	if h.before == terminus && h.after == terminus &&
-		!c.accept(c.rates.logEmptyNode(occupancy(drawn, nodeV))-c.rates.logEmptyNode(occupancy(old, nodeV))) {
-		return
-	}
-	for k, a := range [...]arc{x, y, z} {
-		if h.setPath(a, drawn, nodeV, nodeX<<k) {
-			for _, out := range c.out[c.from[x]] {
-				c.invalidate(h, out)
-			}
-			c.invalidateAhead(h, a)
-		}
-	}
+func (c *Chain) realignNode(x arc) {
+	y, z := c.shuffledOthers(x)
+	whole := c.openNode(x, y, z, c.rng.Float64() < asideShare)
+	c.cutAnywhere(&whole, c.edges[x.edge()].length)
+	c.columns[1] = c.resample(c.columns[1], RealignNode, &whole)
+	c.closeNode(x, y, z, whole.old, c.columns[1])
 }
 
-// occupancy counts the columns that hold a node.
-func occupancy(columns []column, node column) int {
-	n := 0
+// openNode returns the alignment around the node that three arcs leave, and sets up
+// the lattice for it. With aside, V may have characters that neither Y nor Z has.
+func (c *Chain) openNode(x, y, z arc, aside bool) stretch {
+	mx, my, mz := c.message(x.reverse()), c.message(y.reverse()), c.message(z.reverse())
+	old := c.mergePaths(c.paths[x], c.paths[y], c.paths[z])
+	c.rows[0], c.profiles[1] = fixedRows(c.rows[0], old), c.profilesOfRows(c.profiles[1], my.vectors, mz.vectors)
+	character, asideCharacter := c.rates.innerCharacter(), 0.0
+	if aside {
+		asideCharacter = character
+	}
+	c.lattice.setModel(c.steps(x), c.steps(y), c.steps(z), character, asideCharacter)
+	return stretch{old: old, rows: c.rows[0], profiles: c.profiles[1], messages: mx.vectors[1:]}
+}
+
+// profilesOfRows returns the profile of V for each of c.links, given the messages from Y and Z. It reuses dst.
+func (c *Chain) profilesOfRows(dst, y, z []partial.Vector) []partial.Vector {
+	dst, c.sums = buffer.Resize(dst, len(c.links)), buffer.Resize(c.sums, len(c.links))
+	partial.Join(dst, c.sums, y, z, c.links, &c.pi)
+	return dst
+}
+
+// closeNode replaces the old columns around a node by those drawn, and returns the ones that stand.
+func (c *Chain) closeNode(x, y, z arc, old, drawn []column) []column {
+	if slices.Equal(drawn, old) || !c.accept(c.logEmpty(drawn, nodeV)-c.logEmpty(old, nodeV)) {
+		return old
+	}
+	for k, a := range [...]arc{x, y, z} {
+		if c.setPath(a, drawn, nodeV, nodeX<<k) {
+			for _, out := range c.out[c.from[x]] {
+				c.invalidate(out)
+			}
+			c.invalidateAhead(a)
+		}
+	}
+	return drawn
+}
+
+// logEmpty is the log of the factor that [Rates.innerCharacter] misses if no column
+// holds an inner node, since length 0 is not on the geometric curve.
+func (c *Chain) logEmpty(columns []column, node column) float64 {
+	if slices.ContainsFunc(columns, func(col column) bool { return col&node != 0 }) {
+		return 0
+	}
+	r := c.rates
+	return 2 * math.Log(r.Lambda/r.Mu*(1-r.R)/r.growth())
+}
+
+// fixedRows returns the alignment of Y with Z that columns hold. It reuses dst.
+func fixedRows(dst, columns []column) []column {
+	dst, n := buffer.Resize(dst, len(columns)), 0
 	for _, col := range columns {
-		if col&node != 0 {
+		if dst[n] = col & fixedPair; dst[n] != 0 {
 			n++
 		}
 	}
-	return n
+	return dst[:n]
 }
 
 // mergePaths merges the three paths from V into columns. Between two characters of V
@@ -147,49 +171,5 @@ func (c *Chain) mergePaths(x, y, z []step) []column {
 			links = append(links, link)
 		}
 		i, j, k = i+1, j+1, k+1
-	}
-}
-
-// resample cuts the columns into windows and draws each from its exact conditional
-// distribution. Windows are delimited by columns that hold both Y and Z. Those
-// are the same before and after, so the move is a Gibbs step. A window whose paths
-// the lattice leaves out could not be drawn again, so it stays as it is.
-func (c *Chain) resample(h *history, move Move, old []column, profiles, messages []partial.Vector) []column {
-	height := c.window
-	for height < maxWindow && c.rng.Float64() < doubling {
-		height *= 2
-	}
-	drawn := c.columns[1][:0]
-	w := window{before: [3]step{h.before, h.before, h.before}}
-	for want := 1 + c.rng.IntN(2*height); ; want = height {
-		rows, width, end, covered := c.columns[2][:0], 0, 0, true
-		for ; end < len(old) && (len(rows) < want || old[end]&fixedPair != fixedPair); end++ {
-			if old[end]&fixedPair != 0 {
-				rows = append(rows, old[end]&fixedPair)
-			} else if old[end]&nodeV != 0 {
-				covered = c.lattice.aside > 0
-			}
-			width += int(old[end] & nodeX)
-		}
-		c.columns[2] = rows
-		w.rows, w.profiles, w.messages = rows, profiles[:len(rows)], messages[:width]
-		w.after = [3]step{h.after, h.after, h.after}
-		if end < len(old) {
-			w.after = [3]step{nearOnly - step(old[end]&nodeX), both, both}
-		}
-		start := len(drawn)
-		if covered && (len(rows)+1)*(width+1) <= maxCells && c.lattice.fill(&w) {
-			drawn = c.lattice.draw(drawn, &w, c.rng)
-		} else {
-			drawn = append(drawn, old[:end]...)
-		}
-		c.count(move, !slices.Equal(drawn[start:], old[:end]))
-		if end == len(old) {
-			c.columns[1] = drawn
-			return drawn
-		}
-		drawn = append(drawn, old[end])
-		old, profiles, messages = old[end+1:], profiles[len(rows)+1:], messages[width+int(old[end]&nodeX):]
-		w.before = w.after
 	}
 }

@@ -27,10 +27,10 @@ func (c *Chain) start() {
 	}
 	clades := make([]clade, c.leaves)
 	distances := make([][]float64, c.leaves)
-	for s, sequence := range c.whole.leaves {
+	for s, sequence := range c.sequences {
 		clades[s], distances[s] = clade{s, c.leafProfiles(nil, sequence)}, make([]float64, s)
 		for t := range s {
-			distances[s][t] = spread(kmerDistance(sequence, c.whole.leaves[t]), 0.1)
+			distances[s][t] = spread(kmerDistance(sequence, c.sequences[t]), 0.1)
 		}
 	}
 	for k, join := range phylo.UPGMA(distances) {
@@ -44,7 +44,7 @@ func (c *Chain) start() {
 		c.connect(a+2, node, clades[t].node, columns, nodeV, nodeZ)
 		profiles, _ := c.join(nil, innerMessages(nil, clades[s].profiles, &c.edges[a.edge()].odds),
 			innerMessages(nil, clades[t].profiles, &c.edges[a.edge()+1].odds),
-			partners(nil, c.whole.paths[a], c.whole.paths[a+2]), &c.pi)
+			partners(nil, c.paths[a], c.paths[a+2]), &c.pi)
 		clades[s], clades[t] = clade{node, profiles}, clade{}
 	}
 	c.link()
@@ -52,7 +52,7 @@ func (c *Chain) start() {
 
 func (c *Chain) connect(a arc, from, to int, columns []column, near, far column) {
 	c.from[a], c.from[a.reverse()] = from, to
-	c.whole.setPath(a, columns, near, far)
+	c.setPath(a, columns, near, far)
 }
 
 // kmerDistance falls as two sequences share more words of three residues.

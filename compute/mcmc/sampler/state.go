@@ -25,7 +25,7 @@ func (c *Chain) State() State {
 	s := State{Nodes: slices.Clone(c.from), Rates: c.rates, Tally: c.tally}
 	s.Random, _ = c.source.MarshalBinary() // it cannot fail
 	for e := range c.edges {
-		s.Lengths, s.Paths = append(s.Lengths, c.edges[e].length), append(s.Paths, slices.Clone(c.whole.paths[2*e]))
+		s.Lengths, s.Paths = append(s.Lengths, c.edges[e].length), append(s.Paths, slices.Clone(c.paths[2*e]))
 	}
 	return s
 }
@@ -33,15 +33,22 @@ func (c *Chain) State() State {
 // Restore rebuilds a chain from a state that it had on the same sequences.
 func Restore(sequences [][]uint8, model *subst.Model, s State) (*Chain, error) {
 	c := allocate(sequences, model)
-	c.rates, c.tally = s.Rates, s.Tally
+	c.set(s)
+	c.tally = s.Tally
+	return c, c.source.UnmarshalBinary(s.Random)
+}
+
+// set takes over the tree, the alignment and the rates of a state.
+func (c *Chain) set(s State) {
+	c.rates = s.Rates
+	c.forgetMessages()
 	copy(c.from, s.Nodes)
 	c.link()
 	for e := range c.edges {
-		c.edges[e].setLength(s.Lengths[e], model, c.rates)
-		c.whole.paths[2*e] = slices.Clone(s.Paths[e])
-		c.whole.reflect(arc(2 * e))
+		c.edges[e].setLength(s.Lengths[e], c.model, c.rates)
+		c.paths[2*e] = slices.Clone(s.Paths[e])
+		c.reflect(arc(2 * e))
 	}
-	return c, c.source.UnmarshalBinary(s.Random)
 }
 
 // Rates returns the current rates.
@@ -65,21 +72,21 @@ func (c *Chain) Alignment() sampled.Alignment {
 // label numbers the columns from 0 to count−1, in no useful order, and returns
 // the column of each character of each node.
 func (c *Chain) label() (labels [][]int32, count int) {
-	total := len(c.whole.leaves[0])
+	total := len(c.sequences[0])
 	for e := range c.edges {
-		total += len(c.whole.paths[2*e])
+		total += len(c.paths[2*e])
 	}
 	c.labels = buffer.Resize(c.labels, total)
 	free := c.labels
 	labels = make([][]int32, len(c.out))
-	count = len(c.whole.leaves[0])
+	count = len(c.sequences[0])
 	labels[0], free = free[:count], free[count:]
 	for i := range labels[0] {
 		labels[0][i] = int32(i)
 	}
 	c.descend(c.out[0][0], func(a arc) {
 		near, far := labels[c.from[a]], free[:0]
-		for _, s := range c.whole.paths[a] {
+		for _, s := range c.paths[a] {
 			switch s {
 			case both:
 				near, far = near[1:], append(far, near[0])

@@ -37,10 +37,10 @@ func (l *lattice) draw(dst []column, w *window, rng *rand.Rand) []column {
 	for t := pick.winner; t != rowTrack || i > 0; t, next = pick.winner, pick.step {
 		k := t - l.first[j]
 		pick.remaining = rng.Float64() * l.at(t, i, next)
-		switch k {
-		case rowTrack:
+		switch {
+		case k == rowTrack:
 			l.enterRow(&pick, j, i, next)
-		case asideTrack:
+		case k < l.scanned:
 			l.enterAside(&pick, j, i, next)
 		default:
 			l.enterBypass(&pick, j, k, i, next)

@@ -71,6 +71,14 @@ func (c *Chain) tour(visit func(a arc, first bool)) {
 	})
 }
 
+// shuffledOthers is [tree.others] in a random order.
+func (c *Chain) shuffledOthers(a arc) (y, z arc) {
+	if y, z = c.others(a); c.rng.Uint64()&1 == 0 {
+		return z, y
+	}
+	return y, z
+}
+
 // randomInnerArc draws uniformly from the arcs between two inner nodes.
 func (c *Chain) randomInnerArc() arc {
 	for {

@@ -98,6 +98,10 @@ func symmetricRates(s *Matrix, pi *[size]float64) (*mat.SymDense, error) {
 // Frequencies returns the stationary distribution π.
 func (m *Model) Frequencies() [size]float64 { return m.pi }
 
+// Spectrum returns the eigenvalues of the rate matrix, the last of which is 0, and vectors such
+// that P(b|a,t)/π(b) = Σ_k vectors[a][k]·vectors[b][k]·exp(values[k]·t).
+func (m *Model) Spectrum() (values [size]float64, vectors Matrix) { return m.values, m.vectors }
+
 // LogFrequency returns Σ log π over a sequence. An unknown residue has π = 1.
 func (m *Model) LogFrequency(sequence []uint8) float64 {
 	var sum float64
