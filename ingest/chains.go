@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"slices"
+	"strings"
 
 	"credence/internal/align"
 	"credence/internal/format/distances"
@@ -47,7 +48,11 @@ func WithSequence(chain protein.Chain, sequence string) (protein.Chain, bool) {
 // coordinates. States that a file gave take precedence.
 func Annotate(chain protein.Chain, states string) []schema.Annotation {
 	notes := make([]schema.Annotation, len(chain.Residues))
-	for i, r := range annotate.Annotate(chain) {
+	fromCoordinates := annotate.Annotate
+	if states != "" && strings.IndexByte(states, protein.NoState) < 0 {
+		fromCoordinates = annotate.Accessibilities
+	}
+	for i, r := range fromCoordinates(chain) {
 		notes[i] = schema.Annotation{
 			State: r.State, StateOrigin: originOf(r.StateSource),
 			Accessibility: r.Accessibility, AccessibilityOrigin: originOf(r.AccessibilitySource),

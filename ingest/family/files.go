@@ -68,7 +68,7 @@ func load(ctx context.Context, l *ingest.Loader, paths []string, opts Options, s
 		}
 		family.Annotate(prepared)
 	}
-	return Commit(ctx, l, prepared, files.notes)
+	return commit(ctx, l, prepared, files.notes)
 }
 
 // inputFile is what one file holds.

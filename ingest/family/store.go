@@ -144,8 +144,8 @@ func writeFamily(tx *schema.Tx, prepared *Prepared) error {
 	return tx.AddMSA(result, schema.Output{Method: schema.Reference, Predicts: schema.FromPartner}, reference)
 }
 
-// Commit stores a family in a transaction of its own, and reports it with the notes.
-func Commit(ctx context.Context, l *ingest.Loader, prepared *Prepared, notes []string) error {
+// commit stores a family in a transaction of its own, and reports it with the notes.
+func commit(ctx context.Context, l *ingest.Loader, prepared *Prepared, notes []string) error {
 	stored, err := schema.LookupCollection(ctx, l.DB, prepared.Collection.Name)
 	if err != nil {
 		return err

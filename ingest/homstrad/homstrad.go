@@ -4,6 +4,7 @@ package homstrad
 import (
 	"context"
 	"errors"
+	"runtime"
 
 	"credence/ingest"
 	"credence/ingest/family"
@@ -13,10 +14,15 @@ import (
 	"credence/schema"
 )
 
+// ballast is memory that is never touched. The garbage collector lets as much garbage gather as is in use,
+// and with only a few families in use it would run for every fifth.
+const ballast = 24 << 20
+
 // Load loads every family of a release. A broken one stores nothing, and the others load.
 func Load(ctx context.Context, l *ingest.Loader, paths []string) error {
 	release := homstrad.Open(paths)
 	defer release.Close()
+	defer runtime.KeepAlive(make([]byte, ballast))
 	stored, err := schema.Collections(ctx, l.DB, schema.Family)
 	if err != nil {
 		return err
@@ -40,23 +46,32 @@ func Load(ctx context.Context, l *ingest.Loader, paths []string) error {
 		}
 		return withWarnings{prepared, read.Warnings}, nil
 	})
-	done := 0
+	done, queue := 0, family.Queue{Loader: l}
 	for f, err := range families {
-		name := ""
-		if broken, ok := errors.AsType[*homstrad.Error](err); ok {
-			name, err = broken.Family, broken.Err
-		} else if err == nil {
-			name, err = f.Collection.Name, family.Commit(ctx, l, f.Prepared, f.warnings)
+		if err == nil {
+			err = queue.Add(ctx, f.Prepared, f.warnings)
+		} else {
+			err = fail(ctx, &queue, err)
 		}
 		if err != nil {
-			if err := l.Fail(ctx, "family", name, err); err != nil {
-				return err
-			}
+			return err
 		}
 		done++
 		l.Progress(float64(done) / float64(release.Len()))
 	}
-	return nil
+	return queue.Commit(ctx)
+}
+
+// fail reports a family that could not be read, after those before it.
+func fail(ctx context.Context, queue *family.Queue, cause error) error {
+	if err := queue.Commit(ctx); err != nil {
+		return err
+	}
+	name := ""
+	if broken, ok := errors.AsType[*homstrad.Error](cause); ok {
+		name, cause = broken.Family, broken.Err
+	}
+	return queue.Loader.Fail(ctx, "family", name, cause)
 }
 
 func fromHomstrad(read homstrad.Family) *family.Family {

@@ -39,7 +39,11 @@ func parse(r io.Reader, pqr *pqrResidue) (*Entry, error) {
 	p := parser{entry: &Entry{}, declared: map[string][]string{}, pqr: pqr}
 	s := lines.NewScanner(r)
 	for !p.done && s.Scan() {
-		if err := p.record(bytes.TrimLeft(lines.PlainSpaces(s.Bytes()), " \t\ufeff")); err != nil {
+		line := lines.PlainSpaces(s.Bytes())
+		if len(line) > 0 && line[0] != 'A' { // which spares nearly every line the slow trimming
+			line = bytes.TrimLeft(line, " \t\ufeff")
+		}
+		if err := p.record(line); err != nil {
 			return nil, s.Fail(err)
 		}
 	}

@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"credence/internal/format/lines"
 	"credence/internal/format/seqfile"
@@ -134,9 +136,7 @@ func (p *parser) text(e *Entry) error {
 			first = string(line)
 		}
 		e.spans = append(e.spans, span{len(text), p.Line()})
-		for word := range bytes.FieldsSeq(line) {
-			text = append(text, word...)
-		}
+		text = appendWords(text, line)
 		if len(text) > seqfile.MaxLength+1 {
 			return p.Fail(fmt.Errorf("the sequence is longer than the limit of %d letters", seqfile.MaxLength))
 		}
@@ -149,4 +149,15 @@ func (p *parser) text(e *Entry) error {
 		return err
 	}
 	return p.Fail(fmt.Errorf("%q (line %d) does not end with '*': is the file cut short?", e.Name, e.Line))
+}
+
+// appendWords appends a line without its spaces.
+func appendWords(text, line []byte) []byte {
+	if !slices.ContainsFunc(line, func(c byte) bool { return c <= ' ' || c >= utf8.RuneSelf }) {
+		return append(text, line...)
+	}
+	for word := range bytes.FieldsSeq(line) {
+		text = append(text, word...)
+	}
+	return text
 }

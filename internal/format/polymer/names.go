@@ -116,6 +116,11 @@ func residueName(name []byte) (string, byte) {
 }
 
 func atomName(name []byte) string {
+	for _, backbone := range [...]string{"N", "CA", "C", "O", "CB"} { // two atoms in three, found faster than in the map
+		if string(name) == backbone {
+			return backbone
+		}
+	}
 	if known, ok := atomNames[string(name)]; ok {
 		return known
 	}

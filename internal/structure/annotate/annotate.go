@@ -34,14 +34,19 @@ const minCompleteShare = 0.8
 
 // Annotate annotates every residue of a chain, taken on its own. A residue
 // without a Cα gets nothing. It is safe for concurrent use.
-func Annotate(chain protein.Chain) []Residue {
-	annotations := measure(chain)
-	fillFromTrace(annotations, chain)
+func Annotate(chain protein.Chain) []Residue { return annotate(chain, true) }
+
+// Accessibilities is [Annotate] for a chain whose states are known already. It gives none.
+func Accessibilities(chain protein.Chain) []Residue { return annotate(chain, false) }
+
+func annotate(chain protein.Chain, withStates bool) []Residue {
+	annotations := measure(chain, withStates)
+	fillFromTrace(annotations, chain, withStates)
 	return annotations
 }
 
 // measure gives the annotations that need no estimate.
-func measure(chain protein.Chain) []Residue {
+func measure(chain protein.Chain, withStates bool) []Residue {
 	var observed, backbones, sideChains int
 	annotations := make([]Residue, len(chain.Residues))
 	for i, r := range chain.Residues {
@@ -56,7 +61,7 @@ func measure(chain protein.Chain) []Residue {
 			sideChains++
 		}
 	}
-	if float64(backbones) > minCompleteShare*float64(observed) {
+	if withStates && float64(backbones) > minCompleteShare*float64(observed) {
 		for i, state := range dssp.Assign(chain) {
 			if state != protein.NoState {
 				annotations[i].State, annotations[i].StateSource = state, DSSP
@@ -73,18 +78,19 @@ func measure(chain protein.Chain) []Residue {
 	return annotations
 }
 
-func fillFromTrace(annotations []Residue, chain protein.Chain) {
+func fillFromTrace(annotations []Residue, chain protein.Chain, withStates bool) {
 	var estimates []Estimate
 	trace := chain.Trace()
 	for i := range annotations {
 		a := &annotations[i]
-		if !protein.Located(trace[i]) || a.StateSource != "" && a.AccessibilitySource != "" {
+		lacksState := withStates && a.StateSource == ""
+		if !protein.Located(trace[i]) || !lacksState && a.AccessibilitySource != "" {
 			continue
 		}
 		if estimates == nil {
 			estimates = FromTrace(chain.Sequence(), trace)
 		}
-		if a.StateSource == "" {
+		if lacksState {
 			a.State, a.StateSource = estimates[i].State, Trace
 		}
 		if a.AccessibilitySource == "" {

@@ -133,7 +133,7 @@ func TestDegenerateChains(t *testing.T) {
 func TestGradientAgreesWithFiniteDifferences(t *testing.T) {
 	chain, _, _ := dehydrogenase(t)
 	chain.Residues = chain.Residues[:21]
-	e := example{traceFeatures(chain.Sequence(), chain.Trace()), measure(chain)}
+	e := example{traceFeatures(chain.Sequence(), chain.Trace()), measure(chain, true)}
 	n := layout.Random(rand.New(rand.NewPCG(1, 2)))
 	for _, layer := range layers {
 		for k := range layer.Out {

@@ -23,7 +23,7 @@ type example struct {
 func Fit(chains []protein.Chain, epochs int, report func(epoch int, loss float64)) []byte {
 	examples, residues := make([]example, len(chains)), 0
 	for c, chain := range chains {
-		examples[c] = example{traceFeatures(chain.Sequence(), chain.Trace()), measure(chain)}
+		examples[c] = example{traceFeatures(chain.Sequence(), chain.Trace()), measure(chain, true)}
 		residues += len(chain.Residues)
 	}
 	rng := rand.New(rand.NewPCG(1, 1))

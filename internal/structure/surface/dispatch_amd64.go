@@ -12,5 +12,5 @@ func (m *molecule) hide(i int, partners []int32) {
 		m.plainHide(i, partners)
 		return
 	}
-	hideAVX2(&m.spheres[0].x, &m.exposed[0].low, &m.caps[0].low, i, partners)
+	hideAVX2(&m.spheres[0].x, &m.exposed[0].low, &m.caps[0].low, &opposite[0], i, partners)
 }

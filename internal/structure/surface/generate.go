@@ -28,9 +28,9 @@ var constants = map[uint64]Mem{}
 
 func main() {
 	ConstraintExpr("!noasm")
-	asm.Begin("hideAVX2", "func(spheres *float64, exposed, caps *uint64, i int, partners []int32)")
+	asm.Begin("hideAVX2", "func(spheres *float64, exposed, caps *uint64, opposite *uint16, i int, partners []int32)")
 	spheres, exposed, caps := asm.Param("spheres"), asm.Param("exposed"), asm.Param("caps")
-	i := asm.Param("i")
+	opposite, i := asm.Param("opposite"), asm.Param("i")
 	SHLQ(U8(4), i) // as an index of scale 2 it reaches a sphere, and of scale 1 a mask
 	var p [4]reg.VecVirtual
 	for k := range p {
@@ -41,7 +41,7 @@ func main() {
 	// The last step goes back over some partners, if their number is no multiple of four. That changes nothing.
 	at, last := asm.Base("partners"), asm.Len("partners")
 	LEAQ(Mem{Base: at, Index: last, Scale: 4, Disp: -4 * lanes}, last)
-	offsets := AllocLocal(2 * 4 * lanes)
+	offsets := AllocLocal(3 * 4 * lanes)
 
 	Label("partners")
 	CMPQ(at, last)
@@ -60,9 +60,12 @@ func main() {
 		MOVLQSX(offsets.Offset(4*k), near)
 		VMOVDQU(Mem{Base: caps, Index: near, Scale: 1}, dots)
 		VPANDN(own, dots, own)
-		MOVLQSX(offsets.Offset(4*(lanes+k)), far)
+		MOVLQSX(offsets.Offset(4*(2*lanes+k)), far)
+		MOVWQZX(Mem{Base: opposite, Index: far, Scale: 2}, far)
+		SHLQ(U8(math.Log2(levels*maskSize)), far)
+		ADDL(offsets.Offset(4*(lanes+k)), far.As32())
 		VMOVDQU(Mem{Base: caps, Index: far, Scale: 1}, dots)
-		VPAND(Mem{Base: exposed, Index: j[k], Scale: 1}, dots, dots)
+		VPANDN(Mem{Base: exposed, Index: j[k], Scale: 1}, dots, dots)
 		VMOVDQU(dots, Mem{Base: exposed, Index: j[k], Scale: 1})
 	}
 	CMPQ(at, last)
@@ -88,31 +91,35 @@ func gather(spheres reg.Register, j [lanes]reg.Register) (q [4]reg.VecVirtual) {
 	return q
 }
 
-// capOffsets returns where the table has the cap of p and the caps of q, in bytes.
-func capOffsets(p, q [4]reg.VecVirtual) (offsets [2]reg.VecVirtual) {
+// capOffsets returns where p's cap is in the table and q's in its row of it, in bytes, and then the cell of q's direction.
+func capOffsets(p, q [4]reg.VecVirtual) []reg.VecVirtual {
 	sign := constant(math.Copysign(0, -1))
 	abs := func(v reg.VecVirtual) reg.VecVirtual { return op(VANDNPD, asm.Load64(sign), v) }
 	x, y, z := add(sub(q[0], p[0]), constant(nudge)), sub(q[1], p[1]), sub(q[2], p[2])
 	square := add(add(mul(x, x), mul(y, y)), mul(z, z))
 	scale := op(VDIVPD, asm.Load64(constant(1)), add(add(abs(x), abs(y)), abs(z)))
 	fold := mul(sub(abs(z), z), constant(0.5))
-	cell := func(v reg.VecVirtual) reg.VecVirtual {
+	place := func(v reg.VecVirtual) reg.VecVirtual {
 		folded := mul(add(v, op(VORPD, fold, op(VANDPD, v, sign))), scale)
 		return whole(mul(add(folded, constant(1)), constant(side/2)), side-1)
 	}
-	row := cell(x)
-	VPSLLD(U8(math.Log2(side)), row, row)
-	VPADDD(cell(y), row, row)
-	VPSLLD(U8(math.Log2(levels)), row, row)
+	cell, row := place(x), XMM()
+	VPSLLD(U8(math.Log2(side)), cell, cell)
+	VPADDD(place(y), cell, cell)
+	VPSLLD(U8(math.Log2(levels)), cell, row)
 
 	inverse := op(VDIVPD, asm.Load64(constant(0.5)), mul(mul(root(square), p[3]), q[3]))
 	excess := sub(mul(p[3], p[3]), mul(q[3], q[3]))
-	for k, cos := range []reg.VecVirtual{mul(mul(add(square, excess), q[3]), inverse), mul(mul(sub(excess, square), p[3]), inverse)} {
-		offsets[k] = whole(add(mul(add(cos, constant(1)), constant((levels-2)/2)), constant(0.5)), levels-1)
-		VPADDD(row, offsets[k], offsets[k])
-		VPSLLD(U8(math.Log2(maskSize)), offsets[k], offsets[k])
+	level := func(cos reg.VecVirtual, most float64) reg.VecVirtual {
+		return whole(add(mul(add(cos, constant(1)), constant((levels-2)/2)), constant(0.5)), most)
 	}
-	return offsets
+	near, far := level(mul(mul(add(square, excess), q[3]), inverse), levels-1), XMM()
+	VPADDD(row, near, near)
+	VCVTTPD2DQY(constant(levels-2), far)
+	VPSUBD(level(mul(mul(sub(excess, square), p[3]), inverse), levels-2), far, far)
+	VPSLLD(U8(math.Log2(maskSize)), near, near)
+	VPSLLD(U8(math.Log2(maskSize)), far, far)
+	return []reg.VecVirtual{near, far, cell}
 }
 
 // whole rounds down to a 32-bit integer from 0 to most, and NaN to 0.

@@ -4,44 +4,45 @@
 
 #include "textflag.h"
 
-// func hideAVX2(spheres *float64, exposed *uint64, caps *uint64, i int, partners []int32)
+// func hideAVX2(spheres *float64, exposed *uint64, caps *uint64, opposite *uint16, i int, partners []int32)
 // Requires: AVX, CMOV
-TEXT ·hideAVX2(SB), NOSPLIT, $32-56
+TEXT ·hideAVX2(SB), NOSPLIT, $48-64
 	MOVQ         spheres+0(FP), AX
 	MOVQ         exposed+8(FP), CX
 	MOVQ         caps+16(FP), DX
-	MOVQ         i+24(FP), BX
-	SHLQ         $0x04, BX
-	VBROADCASTSD (AX)(BX*2), Y0
-	VBROADCASTSD 8(AX)(BX*2), Y1
-	VBROADCASTSD 16(AX)(BX*2), Y2
-	VBROADCASTSD 24(AX)(BX*2), Y3
-	VMOVDQU      (CX)(BX*1), X4
-	MOVQ         partners_base+32(FP), SI
-	MOVQ         partners_len+40(FP), DI
-	LEAQ         -16(SI)(DI*4), DI
+	MOVQ         opposite+24(FP), BX
+	MOVQ         i+32(FP), SI
+	SHLQ         $0x04, SI
+	VBROADCASTSD (AX)(SI*2), Y0
+	VBROADCASTSD 8(AX)(SI*2), Y1
+	VBROADCASTSD 16(AX)(SI*2), Y2
+	VBROADCASTSD 24(AX)(SI*2), Y3
+	VMOVDQU      (CX)(SI*1), X4
+	MOVQ         partners_base+40(FP), DI
+	MOVQ         partners_len+48(FP), R8
+	LEAQ         -16(DI)(R8*4), R8
 
 partners:
-	CMPQ        SI, DI
-	CMOVQGT     DI, SI
-	MOVLQSX     (SI), R8
-	SHLQ        $0x04, R8
-	MOVLQSX     4(SI), R9
+	CMPQ        DI, R8
+	CMOVQGT     R8, DI
+	MOVLQSX     (DI), R9
 	SHLQ        $0x04, R9
-	MOVLQSX     8(SI), R10
+	MOVLQSX     4(DI), R10
 	SHLQ        $0x04, R10
-	MOVLQSX     12(SI), R11
+	MOVLQSX     8(DI), R11
 	SHLQ        $0x04, R11
-	VMOVUPD     (AX)(R8*2), X5
-	VINSERTF128 $0x01, (AX)(R10*2), Y5, Y5
-	VMOVUPD     (AX)(R9*2), X6
-	VINSERTF128 $0x01, (AX)(R11*2), Y6, Y6
+	MOVLQSX     12(DI), R12
+	SHLQ        $0x04, R12
+	VMOVUPD     (AX)(R9*2), X5
+	VINSERTF128 $0x01, (AX)(R11*2), Y5, Y5
+	VMOVUPD     (AX)(R10*2), X6
+	VINSERTF128 $0x01, (AX)(R12*2), Y6, Y6
 	VUNPCKLPD   Y6, Y5, Y7
 	VUNPCKHPD   Y6, Y5, Y8
-	VMOVUPD     16(AX)(R8*2), X9
-	VINSERTF128 $0x01, 16(AX)(R10*2), Y9, Y9
-	VMOVUPD     16(AX)(R9*2), X10
-	VINSERTF128 $0x01, 16(AX)(R11*2), Y10, Y10
+	VMOVUPD     16(AX)(R9*2), X9
+	VINSERTF128 $0x01, 16(AX)(R11*2), Y9, Y9
+	VMOVUPD     16(AX)(R10*2), X10
+	VINSERTF128 $0x01, 16(AX)(R12*2), Y10, Y10
 	VUNPCKLPD   Y10, Y9, Y11
 	VUNPCKHPD   Y10, Y9, Y12
 	VSUBPD      Y0, Y7, Y7
@@ -87,7 +88,7 @@ partners:
 	VMINPD      constantG<>+0(SB), Y7, Y7
 	VCVTTPD2DQY Y7, X6
 	VPADDD      X6, X5, X5
-	VPSLLD      $0x06, X5, X5
+	VPSLLD      $0x06, X5, X6
 	VMOVUPD     constantD<>+0(SB), Y7
 	VSQRTPD     Y13, Y8
 	VMULPD      Y3, Y8, Y8
@@ -99,59 +100,73 @@ partners:
 	VADDPD      Y8, Y13, Y11
 	VMULPD      Y12, Y11, Y11
 	VMULPD      Y7, Y11, Y11
+	VADDPD      constantC<>+0(SB), Y11, Y11
+	VMULPD      constantG<>+0(SB), Y11, Y11
+	VADDPD      constantD<>+0(SB), Y11, Y11
+	VMAXPD      constantF<>+0(SB), Y11, Y11
+	VMINPD      constantH<>+0(SB), Y11, Y11
+	VCVTTPD2DQY Y11, X9
+	VPADDD      X6, X9, X9
+	VCVTTPD2DQY constantI<>+0(SB), X6
 	VSUBPD      Y13, Y8, Y8
 	VMULPD      Y3, Y8, Y8
 	VMULPD      Y7, Y8, Y7
-	VADDPD      constantC<>+0(SB), Y11, Y8
-	VMULPD      constantG<>+0(SB), Y8, Y8
-	VADDPD      constantD<>+0(SB), Y8, Y8
-	VMAXPD      constantF<>+0(SB), Y8, Y8
-	VMINPD      constantH<>+0(SB), Y8, Y8
-	VCVTTPD2DQY Y8, X6
-	VPADDD      X5, X6, X6
-	VPSLLD      $0x04, X6, X6
 	VADDPD      constantC<>+0(SB), Y7, Y7
 	VMULPD      constantG<>+0(SB), Y7, Y7
 	VADDPD      constantD<>+0(SB), Y7, Y7
 	VMAXPD      constantF<>+0(SB), Y7, Y7
-	VMINPD      constantH<>+0(SB), Y7, Y7
+	VMINPD      constantI<>+0(SB), Y7, Y7
 	VCVTTPD2DQY Y7, X7
-	VPADDD      X5, X7, X7
-	VPSLLD      $0x04, X7, X7
-	VMOVDQU     X6, (SP)
-	VMOVDQU     X7, 16(SP)
-	MOVLQSX     (SP), R12
-	VMOVDQU     (DX)(R12*1), X5
+	VPSUBD      X7, X6, X6
+	VPSLLD      $0x04, X9, X9
+	VPSLLD      $0x04, X6, X6
+	VMOVDQU     X9, (SP)
+	VMOVDQU     X6, 16(SP)
+	VMOVDQU     X5, 32(SP)
+	MOVLQSX     (SP), R13
+	VMOVDQU     (DX)(R13*1), X5
 	VPANDN      X4, X5, X4
-	MOVLQSX     16(SP), R12
-	VMOVDQU     (DX)(R12*1), X5
-	VPAND       (CX)(R8*1), X5, X5
-	VMOVDQU     X5, (CX)(R8*1)
-	MOVLQSX     4(SP), R8
-	VMOVDQU     (DX)(R8*1), X5
-	VPANDN      X4, X5, X4
-	MOVLQSX     20(SP), R8
-	VMOVDQU     (DX)(R8*1), X5
-	VPAND       (CX)(R9*1), X5, X5
+	MOVLQSX     32(SP), R13
+	MOVWQZX     (BX)(R13*2), R13
+	SHLQ        $0x0a, R13
+	ADDL        16(SP), R13
+	VMOVDQU     (DX)(R13*1), X5
+	VPANDN      (CX)(R9*1), X5, X5
 	VMOVDQU     X5, (CX)(R9*1)
-	MOVLQSX     8(SP), R8
-	VMOVDQU     (DX)(R8*1), X5
+	MOVLQSX     4(SP), R9
+	VMOVDQU     (DX)(R9*1), X5
 	VPANDN      X4, X5, X4
-	MOVLQSX     24(SP), R8
-	VMOVDQU     (DX)(R8*1), X5
-	VPAND       (CX)(R10*1), X5, X5
+	MOVLQSX     36(SP), R9
+	MOVWQZX     (BX)(R9*2), R9
+	SHLQ        $0x0a, R9
+	ADDL        20(SP), R9
+	VMOVDQU     (DX)(R9*1), X5
+	VPANDN      (CX)(R10*1), X5, X5
 	VMOVDQU     X5, (CX)(R10*1)
-	MOVLQSX     12(SP), R8
-	VMOVDQU     (DX)(R8*1), X5
+	MOVLQSX     8(SP), R9
+	VMOVDQU     (DX)(R9*1), X5
 	VPANDN      X4, X5, X4
-	MOVLQSX     28(SP), R8
-	VMOVDQU     (DX)(R8*1), X5
-	VPAND       (CX)(R11*1), X5, X5
+	MOVLQSX     40(SP), R9
+	MOVWQZX     (BX)(R9*2), R9
+	SHLQ        $0x0a, R9
+	ADDL        24(SP), R9
+	VMOVDQU     (DX)(R9*1), X5
+	VPANDN      (CX)(R11*1), X5, X5
 	VMOVDQU     X5, (CX)(R11*1)
-	CMPQ        SI, DI
-	LEAQ        16(SI), SI
+	MOVLQSX     12(SP), R9
+	VMOVDQU     (DX)(R9*1), X5
+	VPANDN      X4, X5, X4
+	MOVLQSX     44(SP), R9
+	MOVWQZX     (BX)(R9*2), R9
+	SHLQ        $0x0a, R9
+	ADDL        28(SP), R9
+	VMOVDQU     (DX)(R9*1), X5
+	VPANDN      (CX)(R12*1), X5, X5
+	VMOVDQU     X5, (CX)(R12*1)
+	CMPQ        DI, R8
+	LEAQ        16(DI), DI
 	JLT         partners
-	VMOVDQU     X4, (CX)(BX*1)
+	VMOVDQU     X4, (CX)(SI*1)
 	VZEROUPPER
 	RET
 
@@ -202,3 +217,9 @@ DATA constantH<>+8(SB)/8, $0x404f800000000000
 DATA constantH<>+16(SB)/8, $0x404f800000000000
 DATA constantH<>+24(SB)/8, $0x404f800000000000
 GLOBL constantH<>(SB), RODATA|NOPTR, $32
+
+DATA constantI<>+0(SB)/8, $0x404f000000000000
+DATA constantI<>+8(SB)/8, $0x404f000000000000
+DATA constantI<>+16(SB)/8, $0x404f000000000000
+DATA constantI<>+24(SB)/8, $0x404f000000000000
+GLOBL constantI<>(SB), RODATA|NOPTR, $32

@@ -5,4 +5,4 @@
 package surface
 
 //go:noescape
-func hideAVX2(spheres *float64, exposed *uint64, caps *uint64, i int, partners []int32)
+func hideAVX2(spheres *float64, exposed *uint64, caps *uint64, opposite *uint16, i int, partners []int32)

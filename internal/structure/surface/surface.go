@@ -83,8 +83,25 @@ type molecule struct {
 // nudge gives coincident centres a direction.
 const nudge = 1e-6
 
-// capsOf returns where the table has the dots that two spheres hide of each other.
-// That of q faces the other way, so it is what a cap about the same axis leaves out.
+// opposite holds, for each cell, the one whose direction is the reverse.
+var opposite = func() (cells [side * side]uint16) {
+	// across takes a cell's place along one axis, and gives the opposite's along that axis.
+	across := func(own, other int) int {
+		fromEdge := min(other, side-1-other)
+		if own < side/2 {
+			return side/2 + fromEdge
+		}
+		return side/2 - 1 - fromEdge
+	}
+	for cell := range cells {
+		u, v := cell/side, cell%side
+		cells[cell] = uint16(across(u, v)*side + across(v, u))
+	}
+	return cells
+}()
+
+// capsOf returns where the table has the dots that two spheres hide of each other. Both caps
+// are nearly always less than a hemisphere, and that half of the table fits in the cache.
 func (p *sphere) capsOf(q *sphere) [2]uint16 {
 	x, y, z := q.x-p.x+nudge, q.y-p.y, q.z-p.z
 	square := x*x + y*y + z*z
@@ -92,10 +109,11 @@ func (p *sphere) capsOf(q *sphere) [2]uint16 {
 	scale := 1 / (math.Abs(x) + math.Abs(y) + math.Abs(z))
 	fold := (math.Abs(z) - z) * 0.5
 	u, v := (x+math.Copysign(fold, x))*scale, (y+math.Copysign(fold, y))*scale
-	row := (min(int((u+1)*(side/2)), side-1)*side + min(int((v+1)*(side/2)), side-1)) * levels
+	cell := min(int((u+1)*(side/2)), side-1)*side + min(int((v+1)*(side/2)), side-1)
 	// The law of cosines gives each cap.
 	inverse, excess := 0.5/(math.Sqrt(square)*p.radius*q.radius), p.radius*p.radius-q.radius*q.radius
-	return [2]uint16{uint16(row + nearestLevel((square+excess)*q.radius*inverse)), uint16(row + nearestLevel((excess-square)*p.radius*inverse))}
+	near, far := nearestLevel((square+excess)*q.radius*inverse), max(levels-2-nearestLevel((excess-square)*p.radius*inverse), 0)
+	return [2]uint16{uint16(cell*levels + near), opposite[cell]*levels + uint16(far)}
 }
 
 // plainHide takes away the dots that sphere i and its partners hide of each other.
@@ -110,8 +128,8 @@ func (m *molecule) plainHide(i int, partners []int32) {
 		for k, j := range some {
 			near, far := &m.caps[found[k][0]], &m.caps[found[k][1]]
 			low, high = low&^near.low, high&^near.high
-			m.exposed[j].low &= far.low
-			m.exposed[j].high &= far.high
+			m.exposed[j].low &^= far.low
+			m.exposed[j].high &^= far.high
 		}
 	}
 	m.exposed[i] = mask{low, high}

@@ -68,3 +68,16 @@ func TestKernelHidesTheSameDots(t *testing.T) {
 		}
 	}
 }
+
+// A cap is what the cap about the opposite direction leaves out, dot for dot.
+func TestOppositeCapsMakeASphere(t *testing.T) {
+	table := caps()
+	for cell, reverse := range opposite {
+		for l := range levels {
+			one, other := table[cell*levels+l], table[int(reverse)*levels+max(levels-2-l, 0)]
+			if one != (mask{^other.low, ^other.high}) {
+				t.Fatalf("cell %d, level %d: %x and %x", cell, l, one, other)
+			}
+		}
+	}
+}
