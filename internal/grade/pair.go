@@ -49,7 +49,13 @@ func Summarise(a, b string, matches []align.Match, reference Partners) Summary {
 
 // Majority returns the pairs with a posterior above 1/2. They never conflict, so they form an alignment.
 func Majority(posteriors []align.Match) []align.Match {
-	return slices.DeleteFunc(slices.Clone(posteriors), func(m align.Match) bool { return PPM(m.Posterior) <= Million/2 })
+	majority := make([]align.Match, 0, len(posteriors)/4)
+	for _, m := range posteriors {
+		if PPM(m.Posterior) > Million/2 {
+			majority = append(majority, m)
+		}
+	}
+	return majority
 }
 
 // AddSummary adds a pair of proteins to the totals.

@@ -68,13 +68,14 @@ CREATE VIEW ensemble_outcome ( -- `class_probability` with a row per class, besi
   call_ppm   -- Probability of the most probable class, which may be none.
 ) AS
 SELECT al.output_id, c.id, CASE c.id WHEN 0 THEN p.helix WHEN 1 THEN p.strand ELSE p.helix_310 END, t.ss = c.state,
-       c.id = CASE max(p.helix, p.strand, p.helix_310, 1000000 - p.helix - p.strand - p.helix_310)
-                WHEN 1000000 - p.helix - p.strand - p.helix_310 THEN 3 WHEN p.helix THEN 0 WHEN p.strand THEN 1 ELSE 2
-              END,
-       max(p.helix, p.strand, p.helix_310, 1000000 - p.helix - p.strand - p.helix_310)
+       +c.id IS likeliest.id, max(p.helix, p.strand, p.helix_310, 1000000 - p.helix - p.strand - p.helix_310)
 FROM alignment al
 CROSS JOIN class_probability p ON p.alignment_id = al.id
 CROSS JOIN residue t ON t.protein_id = iif(p.side, al.b_id, al.a_id) AND t.i = p.i
+-- As a join this is worked out once for a residue. As a column it would be for each class, at each mention.
+LEFT JOIN class likeliest ON likeliest.id = CASE max(p.helix, p.strand, p.helix_310, 1000000 - p.helix - p.strand - p.helix_310)
+                                              WHEN 1000000 - p.helix - p.strand - p.helix_310 THEN NULL WHEN p.helix THEN 0 WHEN p.strand THEN 1 ELSE 2
+                                            END
 CROSS JOIN class c
 WHERE t.ss IS NOT NULL;
 

@@ -34,7 +34,7 @@ func (r *Result) At(i, j int) float64 { return min(r.row(i)[1 : r.m+1][j], 1) }
 
 // Matches returns every match whose posterior is at least threshold, by I and then J.
 func (r *Result) Matches(threshold float64) []align.Match {
-	matches := make([]align.Match, 0, 3*min(r.n, r.m))
+	matches := make([]align.Match, 0, 6*min(r.n, r.m))
 	for i := range r.n {
 		row, s := r.row(i), span{1, r.m + 1}
 		if entered := r.owner.expect.entered[i+1]; threshold > 2*bandThreshold {
