@@ -1,9 +1,17 @@
 #!/usr/bin/env bash
 # The pairwise study of HOMSTRAD beside ProbCons, which makes one pair-HMM pass
 # a pair and fits nothing. Needs Debian's probcons, sqlite3 and time.
+#
+#   bench/pairwise.sh [EARLIER_BINARY]     whose ingest is then timed too
+earlier=${1:+$(realpath "$1")}
 source "$(dirname "$0")/lib.sh"
 
 rm -f credence.db*
+find -L "$data/homstrad" -type f -exec cat {} + >/dev/null # so that no timed command is the first to read the disk
+if [ -n "$earlier" ]; then
+  measure earlier-ingest "$earlier" ingest homstrad "$data/homstrad"
+  rm credence.db*
+fi
 measure ingest credence ingest homstrad "$data/homstrad"
 
 if [ -s probcons.cost ]; then
@@ -27,6 +35,7 @@ share() {
   go tool pprof -top -nodefraction=0 -focus "$1" cpu.prof 2>/dev/null | awk '/^Showing nodes/ { print $6 / 100 }'
 }
 cells=$(sqlite3 credence.db "SELECT sum(a.length * b.length) FROM proteins a JOIN proteins b USING (collection) WHERE a.position < b.position")
+echo "ingest:                    $(cpu ingest) CPU s${earlier:+, $(calc "$(cpu ingest) / $(cpu earlier-ingest)") of the earlier time}"
 echo "CPU time against ProbCons: $(calc "$(cpu compute) / $(cpu probcons)")"
 echo "the store's share of it:   $(share 'credence/schema')"
 echo "fit and alignment:         $(calc "$(cpu compute) * $(share 'credence/internal/model/tkf92') * 1e9 / $cells") ns a cell of $cells"
