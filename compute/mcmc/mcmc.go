@@ -133,6 +133,9 @@ func (s *sampling) reportShortfall() {
 		limit = "--steps"
 	}
 	switch v := s.convergence; {
+	case !v.Alignment.Converged && v.Floor > s.protocol.Disagreement:
+		s.work.Notice(fmt.Sprintf("%s. So many alignments are about as likely that more steps would leave it above %.3f. Questions leave it out unless given --param unconverged=true",
+			measures("disagreement", v.Alignment, s.protocol.Disagreement), v.Floor))
 	case !v.Alignment.Converged:
 		s.work.Notice(fmt.Sprintf("%s. Questions leave it out unless given --param unconverged=true; a higher %s goes on from here",
 			measures("disagreement", v.Alignment, s.protocol.Disagreement), limit))

@@ -29,7 +29,9 @@ type Convergence struct {
 	Quantities []Quantity
 	Alignment  Verdict
 	Tree       Verdict // with the indel rates
-	Final      bool    // the run has ended
+	// Floor is the least disagreement that chains full of independent samples would have. It is 0 until the run has come near it.
+	Floor float64
+	Final bool // the run has ended
 }
 
 // Verdict says whether the alignment or the tree has converged.
@@ -80,7 +82,9 @@ func (r *Run) Diagnose() Convergence {
 	if v.Alignment = r.judge(&v, ofAlignment); v.Alignment.mixed() || last {
 		v.Alignment.Difference = r.disagreement(v.BurnIn)
 		v.Alignment.Converged = v.Alignment.mixed() && v.Alignment.Difference <= p.Disagreement
+		v.Floor = r.floor(v)
 	}
+	last = last || !v.Alignment.Converged && v.Floor > p.Disagreement
 	shortfall := v.Alignment.shortfall(p.Disagreement)
 	if v.Alignment.Converged || last {
 		v.Tree = r.judge(&v, ofTree)
@@ -89,7 +93,7 @@ func (r *Run) Diagnose() Convergence {
 		shortfall = v.Tree.shortfall(MaxSplitDifference)
 	}
 	if v.Final = last || v.Alignment.Converged && (v.Tree.Converged || !p.Tree); !v.Final {
-		r.goal = p.nextCheck(r.goal + 1)
+		r.goal, r.passedFloor = p.nextCheck(r.goal+1), max(r.passedFloor, v.Floor)
 	}
 	r.expected = max(r.goal, int(min(shortfall*float64(v.Steps), float64(p.last()))))
 	return v
@@ -124,6 +128,26 @@ func (r *Run) judge(v *Convergence, quantities []traced) Verdict {
 
 func (r *Run) disagreement(burnIn int) float64 {
 	return ensemble.Disagreement(r.lengths, compared(r.after(burnIn), func(s *sampled.State) sampled.Alignment { return s.Alignment }))
+}
+
+// floor returns [Convergence.Floor]. Where very many alignments are about as likely, chains differ by
+// chance however well they mix, and more steps cannot help once they hold all the samples that they may.
+func (r *Run) floor(v Convergence) float64 {
+	if r.protocol.Fixed || v.Thin == 1 {
+		return 0
+	}
+	// A chain's odd and even samples differ by chance alone, which falls as the root of their number.
+	var halves [2][]sampled.Alignment
+	samples := r.after(v.BurnIn)[0]
+	for k := range samples {
+		halves[k%2] = append(halves[k%2], samples[k].Alignment)
+	}
+	chance := ensemble.Disagreement(r.lengths, halves[:]) / math.Sqrt2
+	const near = 1.5
+	if v.Alignment.Difference > near*chance {
+		return 0
+	}
+	return chance * math.Sqrt(float64(len(samples))/float64(r.capacity))
 }
 
 // Interim is how a run's alignment stands between its checks. The view mcmc_unfinished reads it from a checkpoint.

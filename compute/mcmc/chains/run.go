@@ -31,6 +31,8 @@ type Run struct {
 	chains   []chain
 	goal     int // the step of the next check
 	expected int // a guess at the last step; 0 before the first check
+	// passedFloor is the highest [Convergence.Floor] that the run went on from. With a disagreement below that, it would have stopped.
+	passedFloor float64
 }
 
 type chain struct {
@@ -114,11 +116,12 @@ func (r *Run) Progress() float64 {
 func (r *Run) Tally(k int) sampler.Tally { return r.chains[k].sampler.Tally() }
 
 type runState struct {
-	Protocol Protocol
-	Goal     int
-	Steps    []int
-	Chains   []*sampler.State
-	Interim  *Interim `json:",omitempty"`
+	Protocol    Protocol
+	Goal        int
+	PassedFloor float64
+	Steps       []int
+	Chains      []*sampler.State
+	Interim     *Interim `json:",omitempty"`
 }
 
 // soFar returns the shortest protocol that passes through the state.
@@ -149,7 +152,7 @@ func readState(text []byte) (state runState, err error) {
 
 // Checkpoint returns the run's state, which is valid until a chain next advances. interim may be nil.
 func (r *Run) Checkpoint(interim *Interim) (sampled.Checkpoint, error) {
-	state := runState{Protocol: r.protocol, Goal: r.goal, Interim: interim, Chains: make([]*sampler.State, len(r.chains))}
+	state := runState{Protocol: r.protocol, Goal: r.goal, PassedFloor: r.passedFloor, Interim: interim, Chains: make([]*sampler.State, len(r.chains))}
 	var samples [][]sampled.State
 	for k, c := range r.chains {
 		state.Steps, samples = append(state.Steps, c.step), append(samples, c.samples)
@@ -168,10 +171,10 @@ func (r *Run) Resume(checkpoint sampled.Checkpoint) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if !r.protocol.Extends(state.soFar()) {
+	if !r.protocol.Extends(state.soFar()) || r.protocol.Disagreement < min(state.PassedFloor, state.Protocol.Disagreement) {
 		return false, nil
 	}
-	r.goal = r.protocol.nextCheck(state.Goal)
+	r.goal, r.passedFloor = r.protocol.nextCheck(state.Goal), state.PassedFloor
 	for k := range r.chains {
 		c := &r.chains[k]
 		if c.step = state.Steps[k]; c.step == 0 {

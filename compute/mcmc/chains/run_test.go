@@ -25,9 +25,9 @@ func zincFingers(t *testing.T) Family {
 }
 
 // newSmallRun returns a run that thins its samples early.
-func newSmallRun(family Family, protocol Protocol) *Run {
+func newSmallRun(family Family, protocol Protocol, capacity int) *Run {
 	r := NewRun(family, protocol)
-	r.capacity = 256
+	r.capacity = capacity
 	return r
 }
 
@@ -62,7 +62,7 @@ func resume(t *testing.T, from *Run, protocol Protocol) *Run {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := newSmallRun(from.family, protocol)
+	r := newSmallRun(from.family, protocol, from.capacity)
 	resumed, err := r.Resume(checkpoint)
 	if err != nil {
 		t.Fatal(err)
@@ -76,7 +76,7 @@ func resume(t *testing.T, from *Run, protocol Protocol) *Run {
 func TestInterruptedAndExtendedRunsEndTheSame(t *testing.T) {
 	family, strict := zincFingers(t), Default
 	strict.Disagreement, strict.Tree = 0.02, true
-	whole := newSmallRun(family, strict)
+	whole := newSmallRun(family, strict, 256)
 	want := finish(whole)
 	if v := want.Alignment; !v.Converged || !want.Tree.Converged || want.Thin == 1 || v.Difference > strict.Disagreement || v.MinESS < MinESS || v.MaxRhat > MaxRhat {
 		t.Fatalf("the run should have been thinned and have converged: %+v", want)
@@ -88,7 +88,7 @@ func TestInterruptedAndExtendedRunsEndTheSame(t *testing.T) {
 	}
 
 	// The chains are stopped at different steps, and the second before it has started.
-	r, got := newSmallRun(family, strict), Convergence{}
+	r, got := newSmallRun(family, strict, 256), Convergence{}
 	for turn := 0; !got.Final; turn++ {
 		r.Advance(&countdown{context.Background(), 97 + 40*(turn%2)}, turn%2)
 		if r = resume(t, r, strict); r.Due() {
@@ -99,7 +99,7 @@ func TestInterruptedAndExtendedRunsEndTheSame(t *testing.T) {
 
 	short := Default
 	short.Steps = 50
-	r = newSmallRun(family, short)
+	r = newSmallRun(family, short, 256)
 	if v := finish(r); v.Alignment.Converged || v.Steps != short.Steps {
 		t.Fatalf("50 steps cannot converge: %+v", v)
 	}
@@ -115,10 +115,35 @@ func TestInterruptedAndExtendedRunsEndTheSame(t *testing.T) {
 	}
 }
 
+func TestRunStopsWhenMoreStepsCannotHelp(t *testing.T) {
+	family, strict := zincFingers(t), Default
+	strict.Disagreement = 0.002
+	r := newSmallRun(family, strict, 256)
+	v := finish(r)
+	if v.Alignment.Converged || v.Floor <= strict.Disagreement || v.Steps > 5000 {
+		t.Fatalf("256 samples cannot agree so well: %+v", v)
+	}
+	longer := strict
+	longer.Steps *= 2
+	if got := finish(resume(t, r, longer)); !reflect.DeepEqual(got, v) {
+		t.Errorf("with a higher limit the run ends as\n%+v, want\n%+v", got, v)
+	}
+	// The floor is that of the samples and not of the family: with room for more, the run gets below it.
+	strict.Disagreement = v.Floor / 2
+	if v := finish(NewRun(family, strict)); !v.Alignment.Converged {
+		t.Errorf("with every sample kept: %+v", v)
+	}
+
+	r.passedFloor = 0.001
+	if strict.Disagreement = 0.0005; resume(t, r, strict) != nil {
+		t.Error("a run went on from beyond where it would have stopped")
+	}
+}
+
 func TestShortenedRunIsOneThatWasAskedToStopThere(t *testing.T) {
 	family, strict := zincFingers(t), Default
 	strict.Disagreement = 0.0001
-	r := newSmallRun(family, strict)
+	r := newSmallRun(family, strict, 1024)
 	if r.Judge(true) != nil {
 		t.Error("a run without samples was judged")
 	}
@@ -129,7 +154,7 @@ func TestShortenedRunIsOneThatWasAskedToStopThere(t *testing.T) {
 		r.Diagnose()
 	}
 	r.Advance(&countdown{t.Context(), 1100 - r.chains[0].step}, 0)
-	if interim := r.Judge(true); interim.Samples < 100 || !(interim.MinESS > 20 && interim.MaxRhat < 1.2 && *interim.Disagreement < 0.1) {
+	if interim := r.Judge(true); interim.Samples < 400 || !(interim.MinESS > 20 && interim.MaxRhat < 1.2 && *interim.Disagreement < 0.1) {
 		t.Errorf("the run stands at %+v", interim)
 	}
 	checkpoint, err := r.Checkpoint(nil)
@@ -141,7 +166,7 @@ func TestShortenedRunIsOneThatWasAskedToStopThere(t *testing.T) {
 		t.Fatalf("got %+v, %v", short, err)
 	}
 	r = resume(t, r, short)
-	got, want := finish(r), finish(newSmallRun(family, short))
+	got, want := finish(r), finish(newSmallRun(family, short, 1024))
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("it ends as\n%+v, want\n%+v", got, want)
 	}
@@ -185,7 +210,7 @@ func TestTreeIsJudgedApartFromTheAlignment(t *testing.T) {
 }
 
 func TestFixedProtocol(t *testing.T) {
-	r := newSmallRun(zincFingers(t), Protocol{Chains: 3, Seed: 7, Disagreement: 0.03, Steps: 200, Fixed: true, BurnIn: 25, Thin: 10})
+	r := NewRun(zincFingers(t), Protocol{Chains: 3, Seed: 7, Disagreement: 0.03, Steps: 200, Fixed: true, BurnIn: 25, Thin: 10})
 	v := finish(r)
 	samples := r.after(v.BurnIn)[2]
 	if v.Steps != 225 || v.BurnIn != 25 || v.Samples != 60 || samples[0].Step != 35 || samples[19].Step != 225 {
