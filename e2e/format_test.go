@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
@@ -44,6 +45,13 @@ func TestReleasedFormats(t *testing.T) {
 			if err != nil {
 				return err
 			}
+			// Family b has a stranger, so the sampler's maps are held back from it.
+			for _, view := range []string{"calibrated_pairs", "calibrated_predictions"} {
+				if len(got[view]) != len(want.Rows[view]) {
+					t.Errorf("%s has %d rows, want %d", view, len(got[view]), len(want.Rows[view]))
+				}
+				got[view], want.Rows[view] = slices.DeleteFunc(got[view], sampledB.MatchString), slices.DeleteFunc(want.Rows[view], sampledB.MatchString)
+			}
 			return got.diff(want.Rows)
 		}))
 		if err := w.definitions().diff(fresh.definitions()); err != nil {
@@ -53,6 +61,8 @@ func TestReleasedFormats(t *testing.T) {
 		w.run("check")
 	}
 }
+
+var sampledB = regexp.MustCompile(`^'(mpd|bayesian)' 'b' `)
 
 func formatFile(version int, kind string) string {
 	return fmt.Sprintf("../testdata/formats/%d.%s.zst", version, kind)
