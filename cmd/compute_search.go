@@ -74,7 +74,7 @@ func defineSearchFlags(flags *pflag.FlagSet, defaultTargets string) *searchFlags
 func (f *searchFlags) withOptions(hits int) *searchFlags {
 	f.flags.StringVar(&f.library, "library", "", "take the templates from this `FILE`, which credence compute library has made")
 	f.flags.IntVar(&f.Hits, "hits", hits, "keep up to `N` hits for each target")
-	f.flags.IntVar(&f.Rescore, "rescore", defaultRescore, "thread at least the filter's best `N` templates, and no fewer than a --hits that you give")
+	f.flags.IntVar(&f.Rescore, "rescore", defaultRescore, "thread at least `N` templates besides those that stand out, and no fewer than a --hits that you give")
 	f.flags.Float64Var(&f.MaxIdentity, "max-identity", 1, "leave out templates identical over more than this `FRACTION` of the shorter protein")
 	f.threading = defineThreadingFlags(f.flags)
 	return f

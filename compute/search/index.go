@@ -122,14 +122,14 @@ func (x *index) listTemplates() error {
 		return errIndex
 	}
 	var lengths []int
-	for _, batch := range x.batches {
+	for k, batch := range x.batches {
 		more, err := batch.Lengths()
-		if err != nil {
+		if err != nil || len(lengths) != k*crf.BatchSize { // only the last may have room
 			return errIndex
 		}
 		lengths = append(lengths, more...)
 	}
-	if len(ids) != len(lengths) || len(names) != len(lengths) {
+	if len(ids) != len(lengths) || len(names) != len(lengths) || !slices.IsSorted(lengths) {
 		return errIndex
 	}
 	for slot, length := range lengths {

@@ -62,25 +62,52 @@ func (t *targetSearch) encodeRegion(ctx context.Context, s span) (*region, error
 	})
 }
 
-// searchRegion threads the candidates that stand out in the filter and so many more, up to most in all, and judges them.
-func (t *targetSearch) searchRegion(ctx context.Context, r *region, candidates []*template, more, most int) (hits []*hit, err error) {
-	waiting, err := t.filter(ctx, r, t.templates, candidates)
+// searchRegion threads the candidates that stand out in the filter and at least so many more, up to most in all,
+// and judges them. It goes in steps, and a step that finds a probable hit is always followed by another.
+func (t *targetSearch) searchRegion(ctx context.Context, r *region, templates []*template, more, most int) (hits []*hit, err error) {
+	waiting, err := t.filter(ctx, r, t.templates, templates)
 	if err != nil {
 		return nil, err
 	}
 	if err := t.measureLibrary(ctx, r, waiting); err != nil {
 		return nil, err
 	}
-	rescore := most
+	outstanding, step := most, (more+2)/3
 	if l := r.query.Library; l.Width > 0 {
-		rescore = min(most, more+sort.Search(len(waiting), func(k int) bool { return float64(waiting[k].score) < l.Outstanding() }))
+		outstanding = sort.Search(len(waiting), func(k int) bool { return float64(waiting[k].score) < l.Outstanding() })
 	}
-	for len(waiting) > 0 && len(hits) < rescore {
-		next := waiting[:min(len(waiting), rescore-len(hits), templateChunk)]
+	least, shortlist := min(outstanding+more, most), max(len(waiting)/8, 15*most)
+	for wanted := outstanding + step; ; {
+		var found []*hit
+		if found, waiting, err = t.threadNext(ctx, r, waiting, min(wanted, least)-len(hits)); err != nil {
+			return nil, err
+		}
+		hits = append(hits, found...)
+		if err := t.judge(ctx, r, hits); err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(found, (*hit).Probable) {
+			least = min(max(least, len(hits)+step), most)
+		}
+		if len(hits) >= least || len(waiting) == 0 {
+			return hits, t.secondRound(ctx, r, hits)
+		}
+		if wanted = len(hits) + step; slices.ContainsFunc(found, (*hit).plausible) {
+			if err := t.filterByRelatives(ctx, r, hits, waiting[:min(len(waiting), shortlist)]); err != nil {
+				return nil, err
+			}
+		}
+	}
+}
+
+// threadNext threads the first candidates until it has n hits within MaxIdentity, and returns the candidates that are left.
+func (t *targetSearch) threadNext(ctx context.Context, r *region, waiting []candidate, n int) (hits []*hit, left []candidate, err error) {
+	for len(waiting) > 0 && len(hits) < n {
+		next := waiting[:min(len(waiting), n-len(hits), templateChunk)]
 		waiting = waiting[len(next):]
 		threaded, err := t.thread(ctx, r, next)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		for _, h := range threaded {
 			if (threading.Pair{Target: t.protein.Sequence, Template: h.protein.Sequence}).Identity(r.inTarget(h.Matches)) > t.MaxIdentity {
@@ -90,47 +117,7 @@ func (t *targetSearch) searchRegion(ctx context.Context, r *region, candidates [
 			}
 		}
 	}
-	if err := t.judge(ctx, r, hits); err != nil {
-		return nil, err
-	}
-	return hits, t.secondRound(ctx, r, hits)
-}
-
-// candidate is a template with its score in the filter.
-type candidate struct {
-	*template
-	score float32
-}
-
-// filter returns some of a library's templates by falling score, and then by name.
-func (t *targetSearch) filter(ctx context.Context, r *region, l *library, templates []*template) ([]candidate, error) {
-	const batchesAtOnce = 32
-	query, parts := l.filter.Query(r.forward), slices.Collect(slices.Chunk(l.batches, batchesAtOnce))
-	found, err := compute.Collect(ctx, t.work, len(parts), func(k int) (scores []float32, err error) {
-		err = t.threader.With(func(aligner *crf.Aligner, _ crf.Decoding) error {
-			for _, batch := range parts[k] {
-				scores = aligner.FilterScores(scores, query, batch)
-			}
-			return nil
-		})
-		return scores, err
-	})
-	if err != nil {
-		return nil, err
-	}
-	scores, all := slices.Concat(found...), make([]candidate, len(templates))
-	for k, template := range templates {
-		all[k] = candidate{template, scores[template.slot]}
-	}
-	slices.SortFunc(all, byScore)
-	return all, nil
-}
-
-func byScore(a, b candidate) int {
-	if order := cmp.Compare(b.score, a.score); order != 0 {
-		return order
-	}
-	return cmp.Compare(a.name, b.name)
+	return hits, waiting, nil
 }
 
 // thread aligns a region to some of the library's templates.

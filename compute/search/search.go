@@ -21,7 +21,7 @@ var Stage = &compute.Stage{
 	Tables: []string{"searched_target", "hit"}, Searches: true,
 }
 
-const version = 3
+const version = 4
 
 // Settings define a search. They name its collections.
 type Settings struct {
@@ -30,7 +30,7 @@ type Settings struct {
 	Library   string `json:"library,omitempty"`   // the absolute path of the file that has Templates; "" for this database
 	Reference string `json:"reference,omitempty"` // unrelated templates, for P-values
 	Hits      int    `json:"hits"`                // the most kept for each target
-	Rescore   int    `json:"rescore"`             // threaded besides those that stand out in the filter, up to Hits in all or else this many
+	Rescore   int    `json:"rescore"`             // the fewest threaded besides those that stand out in the filter, up to Hits in all or else this many
 	// MaxIdentity leaves out templates with more identical matches than this share of the shorter protein.
 	MaxIdentity float64 `json:"max_identity"`
 	threading.Settings

@@ -159,7 +159,7 @@ func (h *hit) estimate(targetLength int) *schema.HitEstimate {
 	if math.IsNaN(h.ExpectedTM) {
 		return nil
 	}
-	e := &schema.HitEstimate{Probability: significance.Sigmoid(h.LogOdds), TMScore: h.ExpectedTM, LDDT: make([]float64, targetLength)}
+	e := &schema.HitEstimate{Probability: h.Probability(), TMScore: h.ExpectedTM, LDDT: make([]float64, targetLength)}
 	for k, lddt := range significance.Shipped().ExpectedLDDT(h.Hit) {
 		e.LDDT[h.region.from+h.Matches[k].I] = lddt
 	}

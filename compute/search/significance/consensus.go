@@ -30,7 +30,8 @@ func (c *consensus) features() []float32 {
 	return features(indicator(c.residues != nil), c.own, c.mean, c.best, math.Log1p(c.chance), soft(c.margin))
 }
 
-func (h *Hit) chance() float64 {
+// Probability is the chance that a judged hit has the target's fold. With a user's weights it is 0 or 1.
+func (h *Hit) Probability() float64 {
 	if math.IsNaN(h.LogOdds) {
 		return indicator(h.Probable())
 	}
@@ -114,13 +115,13 @@ func (h *Hit) reconcile(witnesses []*witness, superimposer *geometry.Superimpose
 		}
 		weights = append(weights, score*score)
 	}
-	add(h, h.Trace, max(h.chance(), 1e-3))
+	add(h, h.Trace, max(h.Probability(), 1e-3))
 	c, rival := consensus{}, 0.0
 	for _, w := range witnesses {
 		if superimposer.Load(h.Trace, w.Trace, own.shared(w)) >= fewestPairs {
 			fit := superimposer.RefineLeastSquares(d0, 8)
-			add(w.Hit, fit.Motion.ApplyAll(w.Trace), w.chance())
-			c.chance, rival = c.chance+w.chance(), max(rival, w.Score)
+			add(w.Hit, fit.Motion.ApplyAll(w.Trace), w.Probability())
+			c.chance, rival = c.chance+w.Probability(), max(rival, w.Score)
 		}
 	}
 	if realign {

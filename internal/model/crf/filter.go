@@ -143,14 +143,19 @@ type FilterQuery struct {
 	length int
 }
 
-// Query prepares a target for [Aligner.FilterScores].
-func (f *Filter) Query(target *Target) FilterQuery {
+// Query prepares a target for [Aligner.FilterScores]. With relatives, the scores
+// are no longer those of the fast pass: they also say how much a template is like those.
+func (f *Filter) Query(target *Target, relatives ...Relative) FilterQuery {
 	x, arena := fastRows(target.encoding), new(neural.Arena)
 	bias := make([]float32, x.Width)
 	for r, mean := range f.Mean {
 		kernel.Axpy(bias, mean, x.Row(r))
 	}
-	return FilterQuery{lattice.NewCoarse(project(arena, f.Target[:], x), bias), x.Len}
+	vectors := project(arena, f.Target[:], x)
+	if len(relatives) > 0 {
+		blend(vectors, bias, relatives)
+	}
+	return FilterQuery{lattice.NewCoarse(vectors, bias), x.Len}
 }
 
 // FilterScores appends to scores about what [Aligner.FastScore] gives each template of a sound batch.

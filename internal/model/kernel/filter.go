@@ -10,6 +10,9 @@ type Nibbles [FilterSize / 8][Lanes][4]byte
 // Set stores number k of a lane's vector, which must still be 0.
 func (n *Nibbles) Set(lane, k int, value byte) { n[k/8][lane][k%4] |= value << (k & 4) }
 
+// At returns number k of a lane's vector.
+func (n *Nibbles) At(lane, k int) byte { return n[k/8][lane][k%4] >> (k & 4) & 15 }
+
 // FilterResidue is a target's residue. A match with a template's vector v has the odds whose
 // float32 bits are (Bias + Vector·v) × [FilterSweep.Unit], which is a rough exponential.
 type FilterResidue struct {
