@@ -12,7 +12,8 @@ import (
 // candidate is a template with its score in the filter.
 type candidate struct {
 	*template
-	score float32
+	score    float32
+	standing float64 // see [significance.Hit]
 }
 
 func byScore(a, b candidate) int {
@@ -30,7 +31,7 @@ func (t *targetSearch) filter(ctx context.Context, r *region, l *library, templa
 	}
 	all := make([]candidate, len(templates))
 	for k, template := range templates {
-		all[k] = candidate{template, scores[template.slot]}
+		all[k] = candidate{template: template, score: scores[template.slot]}
 	}
 	slices.SortFunc(all, byScore)
 	return all, nil
@@ -58,11 +59,19 @@ func (t *targetSearch) filterByRelatives(ctx context.Context, r *region, hits []
 		}
 		return crf.Gather(members)
 	})
+	if err != nil {
+		return err
+	}
 	for k, score := range scores {
 		candidates[k].score = score
 	}
 	slices.SortFunc(candidates, byScore)
-	return err
+	if null := measure(withoutCopies(candidates)); null.Width > 0 {
+		for k, c := range candidates {
+			candidates[k].standing = (float64(c.score) - null.Median) / null.Width
+		}
+	}
+	return nil
 }
 
 func (x *index) indexed(t *template) crf.Indexed {

@@ -20,15 +20,8 @@ func (t *targetSearch) measureLibrary(ctx context.Context, r *region, candidates
 	if t.Model == "" {
 		r.nullSource = "shipped"
 	}
-	candidates = slices.DeleteFunc(slices.Clone(candidates), func(c candidate) bool { return c.isCopy })
-	if len(candidates)+1 < significance.MinTemplates { // the target's own entry counts
-		return nil
-	}
-	scores := make([]float64, len(candidates))
-	for k, c := range candidates {
-		scores[k] = float64(c.score)
-	}
-	measured := significance.Measure(scores)
+	candidates = withoutCopies(candidates)
+	measured := measure(candidates)
 	if !(measured.Width > 0) {
 		return nil
 	}
@@ -43,4 +36,20 @@ func (t *targetSearch) measureLibrary(ctx context.Context, r *region, candidates
 	}
 	r.query.Library, r.nullSource = measured, source
 	return nil
+}
+
+func withoutCopies(candidates []candidate) []candidate {
+	return slices.DeleteFunc(slices.Clone(candidates), func(c candidate) bool { return c.isCopy })
+}
+
+// measure returns where the unrelated ones among some candidates score, or zero if there are too few to tell.
+func measure(candidates []candidate) significance.NullLocationScale {
+	if len(candidates)+1 < significance.MinTemplates { // the target's own entry counts
+		return significance.NullLocationScale{}
+	}
+	scores := make([]float64, len(candidates))
+	for k, c := range candidates {
+		scores[k] = float64(c.score)
+	}
+	return significance.Measure(scores)
 }

@@ -148,6 +148,7 @@ func (t *targetSearch) thread(ctx context.Context, r *region, candidates []candi
 			if err == nil {
 				pair.Sequence = h.protein.Sequence
 				h.Hit, h.local, h.global = significance.Describe(&r.query, pair), alignment.Local, alignment.Global
+				h.Standing = candidates[k].standing
 			}
 			return err
 		})

@@ -9,7 +9,9 @@ import (
 )
 
 func TestEqualScoresRankByName(t *testing.T) {
-	named := func(name string, score float32) candidate { return candidate{&template{name: name}, score} }
+	named := func(name string, score float32) candidate {
+		return candidate{template: &template{name: name}, score: score}
+	}
 	got := ""
 	for _, c := range slices.SortedFunc(slices.Values([]candidate{named("c", 1), named("a", 0), named("d", 2), named("b", 1)}), byScore) {
 		got += c.name

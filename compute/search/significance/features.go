@@ -23,6 +23,9 @@ type Hit struct {
 	LogP    float64
 	// ExpectedTM is NaN until [Parameters.Estimate] sets it.
 	ExpectedTM float64
+	// Standing is set if the template was chosen for its likeness to earlier hits: its
+	// score in that filter, in widths above the median of the templates that it was chosen from.
+	Standing float64
 
 	query        *Query
 	sequenceLogP float64

@@ -65,7 +65,7 @@ func (p *Parameters) Judge(hits []*Hit) {
 		// A hit is never surer than the one that vouches for it. Nor does a rival lower its
 		// Evidence, since the P-value must hold for a target that has no relative in the library.
 		if anchor := supports[k].Anchor; anchor != nil {
-			h.Evidence, h.LogOdds = max(h.Alone, min(logOdds, anchor.Evidence)), min(logOdds-p.Caution, anchor.LogOdds)
+			h.Evidence, h.LogOdds = max(h.Alone, min(logOdds, anchor.Evidence)), min(logOdds-p.Caution+h.likeness(), anchor.LogOdds)
 		}
 		// The fit saw no close relatives, which their sequences prove.
 		const priorAndDoubt = -12
@@ -76,6 +76,13 @@ func (p *Parameters) Judge(hits []*Hit) {
 		}
 		h.LogP = h.withSequence(tail.LogP(h.Evidence))
 	}
+}
+
+// likeness is the log-odds that a hit gains from its [Hit.Standing], of which the networks know nothing.
+// Without it such hits are right more often than others that say the same, among both validation and training domains.
+func (h *Hit) likeness() float64 {
+	const ordinary, weight = 2.8, 2.7
+	return weight * math.Log(max(h.Standing/ordinary, 1))
 }
 
 // Standardised returns the fast score in widths above the library's median, or above the
