@@ -153,6 +153,28 @@ func TestCopiesOfATemplateDoNotVouchForEachOther(t *testing.T) {
 	}
 }
 
+func TestStandingRaisesAProbabilityUpToItsAnchors(t *testing.T) {
+	judge := func(standing float64) (best, second *Hit) {
+		r := rand.New(rand.NewPCG(9, 10))
+		q := &Query{Sequence: strings.Repeat("A", 90), Depth: 1, Predictions: make([]crf.Prediction, 90)}
+		hits := []*Hit{coil(r, q, 0), coil(r, q, 0)}
+		for _, h := range hits {
+			h.Standing, h.sequenceLogP = standing, math.Inf(1) // so that the sequences set no floor
+		}
+		Shipped().Judge(hits)
+		return hits[0], hits[1]
+	}
+	plainBest, plain := judge(0)
+	if _, ordinary := judge(2); ordinary.LogOdds != plain.LogOdds {
+		t.Errorf("an ordinary standing moved the log-odds from %g to %g", plain.LogOdds, ordinary.LogOdds)
+	}
+	best, raised := judge(1e30)
+	if best.LogOdds != plainBest.LogOdds || raised.LogOdds <= plain.LogOdds || raised.LogOdds != best.LogOdds || raised.LogP != plain.LogP {
+		t.Errorf("log-odds of %g and %g became %g and %g, and a log P of %g became %g",
+			plainBest.LogOdds, plain.LogOdds, best.LogOdds, raised.LogOdds, plain.LogP, raised.LogP)
+	}
+}
+
 func TestOtherWeightsAllowForComposition(t *testing.T) {
 	q := &Query{Library: NullLocationScale{Median: 10, Width: 4}}
 	hit := func(q *Query, reversed float64) *Hit {
