@@ -39,15 +39,27 @@ func (tx *Tx) Batch(table, columns string) *Batch {
 	return b
 }
 
+// UserBatch returns a new batch for a table and columns that a user has named.
+func (tx *Tx) UserBatch(table string, columns []string) *Batch {
+	quoted := make([]string, len(columns))
+	for k, name := range columns {
+		quoted[k] = Quote(name)
+	}
+	b := &Batch{tx: tx, table: Quote(table), columns: strings.Join(quoted, ", "), width: len(columns)}
+	tx.batches = append(tx.batches, b)
+	return b
+}
+
 // Add adds a row. NaN is stored as NULL. Integers are cheapest as int64.
 func (b *Batch) Add(values ...any) {
 	b.values = append(b.values, values...)
 	if len(b.values) >= batchRows*b.width || len(b.values)+b.width > maxVariables {
-		b.flush()
+		_ = b.Flush() // the error stays
 	}
 }
 
-func (b *Batch) flush() {
+// Flush writes the rows that are waiting, and returns the first error of any so far.
+func (b *Batch) Flush() error {
 	for rest := b.values; len(rest) > 0 && b.err == nil; {
 		if len(rest)%b.width != 0 {
 			b.err = fmt.Errorf("a row of %s does not have %d values", b.table, b.width)
@@ -59,6 +71,7 @@ func (b *Batch) flush() {
 		rest = rest[n:]
 	}
 	b.values = b.values[:0]
+	return b.err
 }
 
 func (b *Batch) query(size int) string {
@@ -72,8 +85,8 @@ func (b *Batch) query(size int) string {
 
 func (tx *Tx) flush() error {
 	for _, b := range tx.batches {
-		if b.flush(); b.err != nil {
-			return b.err
+		if err := b.Flush(); err != nil {
+			return err
 		}
 	}
 	return nil

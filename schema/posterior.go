@@ -68,8 +68,8 @@ func (tx *Tx) addMatrix(alignmentID int64, cells []align.Match, classes [2][][pr
 		rows.Add(packClasses(classes[0], i), packClasses(classes[1], i), known(agreed), text.String()[from:])
 	}
 	// SQLite numbers the rows on from the highest id, which is quicker than to look up each of ours.
-	if rows.flush(); rows.err != nil {
-		return rows.err
+	if err := rows.Flush(); err != nil {
+		return err
 	}
 	_, err := tx.Insert(`
 		INSERT OR FAIL INTO posterior_matrix (alignment_id, start, height, width, has_classes)

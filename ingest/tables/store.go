@@ -53,12 +53,10 @@ func writeTable(tx *schema.Tx, l *ingest.Loader, name string, t *typedTable) err
 	if err != nil {
 		return err
 	}
-	quoted := schema.Quote(name)
-	if err := tx.Script("DROP TABLE IF EXISTS " + quoted + "; " + t.creation(name)); err != nil {
+	if err := tx.Script("DROP TABLE IF EXISTS " + schema.Quote(name) + "; " + t.creation(name)); err != nil {
 		return err
 	}
-	insert := "INSERT INTO " + quoted + " VALUES (?" + strings.Repeat(", ?", len(t.columns)-1) + ")"
-	if err := t.eachRow(func(values schema.Fields) error { return tx.Exec(insert, values...) }); err != nil {
+	if err := t.insertRows(tx, name); err != nil {
 		return err
 	}
 	for _, a := range additions {
@@ -69,6 +67,30 @@ func writeTable(tx *schema.Tx, l *ingest.Loader, name string, t *typedTable) err
 		}
 	}
 	return tx.Exec(`INSERT OR REPLACE INTO user_table (name) VALUES (?)`, name)
+}
+
+func (t *typedTable) insertRows(tx *schema.Tx, name string) error {
+	columns := make([]string, len(t.columns))
+	for k, c := range t.columns {
+		columns[k] = c.name
+	}
+	batch := tx.UserBatch(name, columns)
+	err := t.eachRow(func(values schema.Fields) error {
+		if batch.Add(values...); slices.ContainsFunc(values, isLongText) {
+			return batch.Flush()
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return batch.Flush()
+}
+
+// isLongText reports whether a value is too large to wait in memory for other rows.
+func isLongText(value any) bool {
+	text, _ := value.(string)
+	return len(text) > 16<<10
 }
 
 func (t *typedTable) creation(name string) string {
