@@ -7,7 +7,9 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
 	"credence/internal/align"
 	"credence/internal/english"
@@ -61,6 +63,32 @@ type block struct {
 // run is text of one colour.
 type run struct{ Class, Text string }
 
+// A page has thousands of runs and stretches, which a template would take ten times as long to write.
+
+func runsHTML(runs []run) template.HTML {
+	var b strings.Builder
+	for _, r := range runs {
+		if text := template.HTMLEscapeString(r.Text); r.Class == "" {
+			b.WriteString(text)
+		} else {
+			b.WriteString(`<span class="` + r.Class + `">` + text + `</span>`)
+		}
+	}
+	return template.HTML("<div>" + b.String() + "</div>")
+}
+
+func stretchesHTML(all []stretch) template.HTML {
+	var b strings.Builder
+	for _, s := range all {
+		label, title := template.HTMLEscapeString(s.Label), ""
+		if label != "" {
+			title = ` title="` + label + `"`
+		}
+		b.WriteString(`<span class="` + s.Class + `" style="left:` + s.Left + `;width:` + s.Width + `"` + title + `>` + label + `</span>`)
+	}
+	return template.HTML(b.String())
+}
+
 // confidenceSteps is how many colours stand for confidence.
 const confidenceSteps = 20
 
@@ -68,7 +96,7 @@ func confidenceClass(p float64) string {
 	if math.IsNaN(p) {
 		return "unknown"
 	}
-	return fmt.Sprintf("c%d", min(int(p*confidenceSteps), confidenceSteps-1))
+	return "c" + strconv.Itoa(min(int(p*confidenceSteps), confidenceSteps-1))
 }
 
 func confidenceStyle() string {
@@ -233,5 +261,9 @@ func WriteHits(targets []*export.Hits, w io.Writer) error {
 	for step := range confidenceSteps {
 		page.Ramp = append(page.Ramp, fmt.Sprintf("c%d", step))
 	}
-	return template.Must(template.New("hits").Parse(hitsMarkup)).Execute(w, page)
+	return hitsTemplate().Execute(w, page)
 }
+
+var hitsTemplate = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("hits").Funcs(template.FuncMap{"runs": runsHTML, "stretches": stretchesHTML}).Parse(hitsMarkup))
+})
