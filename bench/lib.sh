@@ -2,13 +2,14 @@
 #
 #   CREDENCE_DATA  the unpacked data sets (see docs/benchmarks.md)
 #   BENCH_DIR      where work folders go; a peer's output that is there already is reused
+#   CREDENCE       another credence to measure, in place of this clone's
 set -euo pipefail
 
 repo=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 data=$(cd "${CREDENCE_DATA:?set CREDENCE_DATA to the folder that holds the data sets}" && pwd)
 work=${BENCH_DIR:-${TMPDIR:-/tmp}/credence-bench}/$(basename "$0" .sh)
 mkdir -p "$work/bin"
-go build -C "$repo" -o "$work/bin/credence" .
+if [ -n "${CREDENCE:-}" ]; then cp "$CREDENCE" "$work/bin/credence"; else go build -C "$repo" -o "$work/bin/credence" .; fi
 PATH=$work/bin:$PATH
 unset CREDENCE_DB
 cd "$work"
