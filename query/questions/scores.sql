@@ -23,7 +23,7 @@ WITH
 scored AS MATERIALIZED (
   SELECT curve, sum(n) AS n, bootstrap(cluster, squared_error, n) AS brier,
          bootstrap(iif(:weight_families, cluster, ''), log_loss, n) AS log_loss, -- it has no interval, and one cluster is not resampled
-         bootstrap_ece(cluster, ppm_sum / 1e6 / n, correct, n) AS ece
+         bootstrap_ece(cluster, ppm_sum / 1e6 / n, correct, n, NOT :weight_families) AS ece
   FROM outcomes
   GROUP BY 1
 ),

@@ -102,10 +102,13 @@ func newBootstrap() *accumulator {
 
 func newBootstrapECE() *accumulator {
 	const bins = 10
-	clusters := Clusters{}
+	clusters, measure := Clusters{}, CalibrationError
 	return &accumulator{
-		usage: "bootstrap_ece(family, probability, correct [, n])", arguments: []int{3, 4},
+		usage: "bootstrap_ece(family, probability, correct [, n [, only_pooled]])", arguments: []int{3, 4, 5},
 		add: func(args []driver.Value) error {
+			if len(args) == 5 {
+				args, measure.OnlyPooled = args[:4], args[4] == int64(1)
+			}
 			probability, correct, n, err := predictions(args[1:])
 			if err != nil {
 				return err
@@ -118,7 +121,7 @@ func newBootstrapECE() *accumulator {
 			clusters.Add(name, 1+min(int(probability*bins+1e-12), bins-1), probability*n-correct) // 0.3 lies just below itself
 			return nil
 		},
-		result: func() (driver.Value, error) { return estimates(clusters, CalibrationError) },
+		result: func() (driver.Value, error) { return estimates(clusters, measure) },
 	}
 }
 

@@ -45,6 +45,8 @@ type Measure struct {
 	Of func(sums []float64) float64
 	// Normalise scales one cluster's sums so that it counts as much as any other.
 	Normalise func(sums []float64)
+	// OnlyPooled leaves the estimate per cluster without an interval, which saves half the time.
+	OnlyPooled bool
 }
 
 // Ratio is a numerator at index 0 over a denominator at 1.
@@ -95,7 +97,7 @@ func (c Clusters) Bootstrap(m Measure) (pooled, perCluster Estimate) {
 	}
 	// Each cluster's sums as they are and then normalised, four columns to a table.
 	tables := make([][][4]float64, (2*width+3)/4)
-	totals, others := make([]float64, 4*len(tables)), make([]float64, 4*len(tables))
+	totals := make([]float64, 4*len(tables))
 	for _, name := range slices.Sorted(maps.Keys(c)) {
 		row := make([]float64, len(totals))
 		copy(row, c[name])
@@ -106,36 +108,36 @@ func (c Clusters) Bootstrap(m Measure) (pooled, perCluster Estimate) {
 			tables[t] = append(tables[t], [4]float64(row[4*t:]))
 		}
 	}
-	measure := func(totals []float64) (float64, float64) { return m.Of(totals[:width]), m.Of(totals[width : 2*width]) }
-	pooled.Value, perCluster.Value = measure(totals)
+	measure := func() (float64, float64) { return m.Of(totals[:width]), m.Of(totals[width : 2*width]) }
+	pooled.Value, perCluster.Value = measure()
 
+	if m.OnlyPooled {
+		tables = tables[:(width+3)/4]
+	}
 	var replicates [2][]float64
 	for draws := range resamples(n) {
 		for t, table := range tables {
-			sumDrawn((*[4]float64)(totals[4*t:]), (*[4]float64)(others[4*t:]), table, draws)
+			sumDrawn((*[4]float64)(totals[4*t:]), table, draws)
 		}
-		for _, sums := range [...][]float64{totals, others} {
-			a, b := measure(sums)
-			replicates[0], replicates[1] = append(replicates[0], a), append(replicates[1], b)
-		}
+		a, b := measure()
+		replicates[0], replicates[1] = append(replicates[0], a), append(replicates[1], b)
 	}
 	pooled.Low, pooled.High = interval(replicates[0], n)
+	if m.OnlyPooled {
+		replicates[1] = nil
+	}
 	perCluster.Low, perCluster.High = interval(replicates[1], n)
 	return pooled, perCluster
 }
 
-// sumDrawn adds up the rows that each half of the draws picks: two replicates at once, since
-// an addition has to wait for the last one to the same sum. A draw is a fraction of 2³².
-func sumDrawn(first, second *[4]float64, rows [][4]float64, draws []uint32) {
-	var a, b, c, d, e, f, g, h float64
-	n := len(rows)
-	later := draws[n:][:n]
-	for k, draw := range draws[:n] {
-		one, other := &rows[uint64(draw)*uint64(n)>>32], &rows[uint64(later[k])*uint64(n)>>32]
-		a, b, c, d = a+one[0], b+one[1], c+one[2], d+one[3]
-		e, f, g, h = e+other[0], f+other[1], g+other[2], h+other[3]
+// sumDrawn adds up the rows that the draws pick. A draw is a fraction of 2³².
+func sumDrawn(sums *[4]float64, rows [][4]float64, draws []uint32) {
+	var a, b, c, d float64
+	for _, draw := range draws {
+		row := &rows[uint64(draw)*uint64(len(rows))>>32]
+		a, b, c, d = a+row[0], b+row[1], c+row[2], d+row[3]
 	}
-	*first, *second = [4]float64{a, b, c, d}, [4]float64{e, f, g, h}
+	*sums = [4]float64{a, b, c, d}
 }
 
 // Every bootstrap uses the same random numbers, and a question may ask for a hundred. So the first 16 MB are kept.
@@ -154,7 +156,7 @@ func extend(draws []uint32, source *rand.PCG, length int) []uint32 {
 	return draws
 }
 
-// resamples yields the n draws of each of two replicates at a time, if n clusters are enough for an interval.
+// resamples yields n draws for each replicate, if n clusters are enough for an interval.
 func resamples(n int) iter.Seq[[]uint32] {
 	if n < MinClusters {
 		return func(func([]uint32) bool) {}
@@ -163,12 +165,12 @@ func resamples(n int) iter.Seq[[]uint32] {
 		kept.Lock()
 		defer kept.Unlock()
 		kept.draws = extend(kept.draws, kept.source, n*Resamples)
-		return slices.Chunk(kept.draws[:n*Resamples], 2*n)
+		return slices.Chunk(kept.draws[:n*Resamples], n)
 	}
 	return func(yield func([]uint32) bool) {
-		source, draws := rand.NewPCG(seed, 0), make([]uint32, 2*n)
-		for k := 0; k < Resamples && yield(extend(draws[:0], source, 2*n)); {
-			k += 2
+		source, draws := rand.NewPCG(seed, 0), make([]uint32, n)
+		for k := 0; k < Resamples && yield(extend(draws[:0], source, n)); {
+			k++
 		}
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strconv"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 func near(t *testing.T, what string, got, want float64) {
@@ -35,22 +37,36 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 }
 
 func TestBootstrapIsAsThePlainOne(t *testing.T) {
-	for _, n := range []int{7, keptDraws/Resamples + 1} {
-		c, values, random := Clusters{}, make([]float64, n), rand.New(rand.NewPCG(1, 2))
-		for k := range values {
-			values[k] = random.Float64()
-			c.Add(strconv.Itoa(10_000+k), 0, values[k], 1)
-		}
-		source, means := rand.NewPCG(seed, 0), make([]float64, Resamples)
-		for r := range means {
-			for range n {
-				means[r] += values[source.Uint64()>>32*uint64(n)>>32]
+	for _, size := range [][2]int{{7, 2}, {7, 11}, {keptDraws/Resamples + 1, 2}} {
+		n, width := size[0], size[1]
+		c, rows, random := Clusters{}, make([][]float64, n), rand.New(rand.NewPCG(1, 2))
+		for k := range rows {
+			for range width {
+				rows[k] = append(rows[k], random.Float64())
 			}
-			means[r] /= float64(n)
+			c.Add(strconv.Itoa(10_000+k), 0, rows[k]...)
 		}
-		pooled, _ := c.Bootstrap(Ratio)
-		if low, high := interval(means, n); pooled.Low != low || pooled.High != high {
-			t.Errorf("%d clusters have the interval %v, want %v to %v", n, pooled, low, high)
+		pooled, perCluster := c.Bootstrap(CalibrationError)
+		quicker := CalibrationError
+		quicker.OnlyPooled = true
+		if only, other := c.Bootstrap(quicker); only != pooled || other.Value != perCluster.Value || !math.IsNaN(other.Low) {
+			t.Errorf("only pooled gives %v and %v, want %v and %v alone", only, other, pooled, perCluster.Value)
+		}
+		for _, got := range []Estimate{pooled, perCluster} {
+			source, replicates := rand.NewPCG(seed, 0), make([]float64, Resamples)
+			for r := range replicates {
+				sums := make([]float64, width)
+				for range n {
+					floats.Add(sums, rows[source.Uint64()>>32*uint64(n)>>32])
+				}
+				replicates[r] = CalibrationError.Of(sums)
+			}
+			if low, high := interval(replicates, n); got.Low != low || got.High != high {
+				t.Errorf("%d clusters of %d sums have the interval %v, want %v to %v", n, width, got, low, high)
+			}
+			for _, row := range rows {
+				CalibrationError.Normalise(row)
+			}
 		}
 	}
 }
