@@ -69,7 +69,7 @@ func writeWorkbook(w io.Writer, t Table, meanings map[string]string) error {
 			return err
 		}
 		out := bufio.NewWriterSize(part, 64<<10)
-		out.WriteString(xml.Header)
+		fmt.Fprint(out, xml.Header)
 		return cmp.Or(write(out), out.Flush())
 	}
 	for _, part := range fixedParts(names) {
@@ -151,7 +151,7 @@ func writeSheet(w *bufio.Writer, t Table) error {
 
 // start freezes the header, and fits the columns to the first rows, which it adds.
 func (s *sheet) start(rows [][]Value) error {
-	s.w.WriteString(`<worksheet xmlns="` + spreadsheetML + `"><sheetViews><sheetView workbookViewId="0">` +
+	fmt.Fprint(s.w, `<worksheet xmlns="`+spreadsheetML+`"><sheetViews><sheetView workbookViewId="0">`+
 		`<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews><cols>`)
 	for k := range s.columns {
 		width := 8
@@ -161,7 +161,7 @@ func (s *sheet) start(rows [][]Value) error {
 		fmt.Fprintf(s.w, `<col min="%[1]d" max="%[1]d" width="%d" customWidth="1"/>`, k+1, min(width, maxPadding)+3)
 		s.letters = append(s.letters, columnLetters(k))
 	}
-	s.w.WriteString(`</cols><sheetData>`)
+	fmt.Fprint(s.w, `</cols><sheetData>`)
 	for _, row := range rows {
 		if err := s.addRow(row); err != nil {
 			return err
