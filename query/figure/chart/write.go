@@ -3,7 +3,6 @@ package chart
 import (
 	"bytes"
 	"fmt"
-	"image"
 	"image/color"
 	"io"
 	"slices"
@@ -53,7 +52,8 @@ func render(w io.Writer, format Format, width, height vg.Length, paint func(draw
 	case PNG:
 		page := vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dotsPerInch))
 		paint(draw.New(page))
-		return writePNG(w, page.Image().(*image.RGBA))
+		_, err := vgimg.PngCanvas{Canvas: page}.WriteTo(w)
+		return err
 	}
 	page := vgsvg.New(width, height)
 	canvas := draw.New(page)
