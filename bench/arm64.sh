@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # What the NEON kernels cover, and how many instructions they save. It times nothing on arm64,
-# since emulation cannot. Needs Debian 12's qemu-user and gcc, and about 7 CPU minutes.
+# since emulation cannot. Needs Debian 12's qemu-user and gcc, and about 9 CPU minutes.
 #
 #   bench/arm64.sh [shares] [kernels] [commands]     all of them by default
 source "$(dirname "$0")/lib.sh"
