@@ -15,6 +15,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -84,8 +85,11 @@ func (f File) Beside(extension string) File {
 // Dir returns the path of the folder or archive that holds the file.
 func (f File) Dir() string { return path.Dir(f.Path) }
 
+// colourCode is what grep --color=always, or a terminal's log, leaves around text.
+var colourCode = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`)
+
 // Text returns the file's content, decompressed, as UTF-8 without a byte-order
-// mark. Its errors name the file.
+// mark or a terminal's colour codes. Its errors name the file.
 func (f File) Text() ([]byte, error) {
 	data, err := f.load()
 	if err == nil && isGzip(data) {
@@ -96,6 +100,9 @@ func (f File) Text() ([]byte, error) {
 	}
 	if err != nil {
 		return nil, f.fail(err)
+	}
+	if colourCode.Match(data) { // replacing would copy every file
+		data = colourCode.ReplaceAll(data, nil)
 	}
 	return data, nil
 }

@@ -77,6 +77,7 @@ func TestFiles(t *testing.T) {
 		{"little", "\xff\xfe\xe9\x00", "little=é"},
 		{"big.GZ", gz(t, "\xfe\xff\x00\xe9"), "big.GZ=é"},
 		{"latin1", "\xe9a", "latin1=\ufffda"},
+		{"grepped", "\x1b[01;31m\x1b[KATOM\x1b[m\x1b[K 1\x1b[0m", "grepped=ATOM 1"},
 		{"unpacked.gz", "text", "unpacked.gz=text"},
 		{"packed", gz(t, "te") + gz(t, "xt"), "packed=text"},
 		{"cut.gz", gz(t, "text")[:15], "cut.gz: the file is cut short"},
