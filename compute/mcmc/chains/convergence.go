@@ -84,15 +84,15 @@ func (r *Run) Diagnose() Convergence {
 		v.Alignment.Converged = v.Alignment.mixed() && v.Alignment.Difference <= p.Disagreement
 		v.Floor = r.floor(v)
 	}
-	last = last || !v.Alignment.Converged && v.Floor > p.Disagreement
+	settled := v.Alignment.Converged || v.Floor > p.Disagreement // more steps would do nothing for the alignment
 	shortfall := v.Alignment.shortfall(p.Disagreement)
-	if v.Alignment.Converged || last {
+	if settled || last {
 		v.Tree = r.judge(&v, ofTree)
 		v.Tree.Difference = phylo.SplitDifference(compared(r.after(v.BurnIn), func(s *sampled.State) phylo.Tree { return s.Tree }))
 		v.Tree.Converged = v.Tree.mixed() && v.Tree.Difference <= MaxSplitDifference
 		shortfall = v.Tree.shortfall(MaxSplitDifference)
 	}
-	if v.Final = last || v.Alignment.Converged && (v.Tree.Converged || !p.Tree); !v.Final {
+	if v.Final = last || settled && (v.Tree.Converged || !p.Tree); !v.Final {
 		r.goal, r.passedFloor = p.nextCheck(r.goal+1), max(r.passedFloor, v.Floor)
 	}
 	r.expected = max(r.goal, int(min(shortfall*float64(v.Steps), float64(p.last()))))

@@ -209,6 +209,24 @@ func TestTreeIsJudgedApartFromTheAlignment(t *testing.T) {
 	}
 }
 
+func TestRunWaitsForTheTreeThoughTheAlignmentCannotConverge(t *testing.T) {
+	family, strict := zincFingers(t), Default
+	strict.Disagreement = 0.002
+	r := newSmallRun(family, strict, 256)
+	early := finish(r)
+	if early.Floor <= strict.Disagreement || early.Tree.Converged {
+		t.Fatalf("the run should have stopped before its tree converged: %+v", early)
+	}
+	strict.Tree = true
+	want := finish(newSmallRun(family, strict, 256))
+	if want.Alignment.Converged || !want.Tree.Converged {
+		t.Errorf("waiting for the tree, the run ends as %+v", want)
+	}
+	if got := finish(resume(t, r, strict)); !reflect.DeepEqual(got, want) {
+		t.Errorf("extended, the run ends as\n%+v, want\n%+v", got, want)
+	}
+}
+
 func TestFixedProtocol(t *testing.T) {
 	r := NewRun(zincFingers(t), Protocol{Chains: 3, Seed: 7, Disagreement: 0.03, Steps: 200, Fixed: true, BurnIn: 25, Thin: 10})
 	v := finish(r)
