@@ -20,8 +20,8 @@ var computeMCMCCommand = &command{
 or with --tree on the tree too. The method mpd holds the most probable columns,
 each with its frequency. The method bayesian holds the posterior of every residue
 pair, and the alignment that expects the most correct pairs: it is the more
-accurate of the two. A run that reaches --max-steps first is stored as not
-converged, and questions leave it out.
+accurate of the two. A run that reaches --max-steps first, or that more steps
+cannot help, is stored as not converged, and questions leave it out.
 
 A step realigns across every edge and proposes changes to the tree and rates.
 --steps runs a fixed number instead. An interrupted run resumes where it stopped.

@@ -95,12 +95,23 @@ func defineRunExport(flags *pflag.FlagSet, chain *int, what runExport) action {
 			}
 			switch {
 			case what.ofTree && !run.TreeConverged:
-				env.warn("warning: the tree and rates of the %s run on %s did not converge; to go on with the run, repeat its command with --tree or more steps",
-					selection.Method, run.Collection.Name)
+				env.warn("warning: the tree and rates of the %s run on %s did not converge; to go on with the run, repeat its command with %s",
+					selection.Method, run.Collection.Name, flagsToGoOn(run))
 			case !what.ofTree && !run.Converged:
 				env.warnUnconverged(selection.Method, run.Collection)
 			}
 			return destination.write(ctx, env, run.Collection.Name, run)
 		})
 	}
+}
+
+// flagsToGoOn names what would extend a run for the sake of its tree.
+func flagsToGoOn(run *export.Run) string {
+	switch {
+	case run.Fixed:
+		return "a higher --steps"
+	case run.AtLimit:
+		return "--tree and a higher --max-steps"
+	}
+	return "--tree"
 }

@@ -19,6 +19,8 @@ type Run struct {
 	Collection schema.Collection
 	// Converged is the verdict on the alignment, and TreeConverged that on the tree and the indel rates.
 	Converged, TreeConverged bool
+	// Fixed is set if the run was given its number of steps, and AtLimit if it took all that it might.
+	Fixed, AtLimit bool
 
 	resultID     int64
 	burnIn, thin int
@@ -37,10 +39,10 @@ func LoadRun(ctx context.Context, q schema.Querier, s Selection) (*Run, error) {
 		return nil, err
 	}
 	runs, err := schema.Select(ctx, q, func(r *Run) schema.Fields {
-		return schema.Fields{&r.resultID, &r.Converged, &r.TreeConverged, &r.burnIn, &r.thin, &r.consensus}
-	}, `SELECT result_id, r.converged, t.converged, burn_in, thin, consensus
-	    FROM output JOIN mcmc_run r USING (result_id) JOIN mcmc_tree t ON t.run_id = r.id
-	    WHERE method = ? AND collection_id = ?`, s.Method, collection.ID)
+		return schema.Fields{&r.resultID, &r.Converged, &r.TreeConverged, &r.Fixed, &r.AtLimit, &r.burnIn, &r.thin, &r.consensus}
+	}, `SELECT result_id, r.converged, t.converged, settings ->> 'fixed', steps >= settings ->> 'steps', burn_in, thin, consensus
+	    FROM output o JOIN mcmc_run r USING (result_id) JOIN mcmc_tree t ON t.run_id = r.id JOIN result ON result.id = result_id
+	    WHERE method = ? AND o.collection_id = ?`, s.Method, collection.ID)
 	if err != nil {
 		return nil, err
 	}
