@@ -23,6 +23,10 @@ pair, and the alignment that expects the most correct pairs: it is the more
 accurate of the two. A run that reaches --max-steps first, or that more steps
 cannot help, is stored as not converged, and questions leave it out.
 
+The disagreement is the share of the residue pairs' posteriors in which two chains
+differ. ` + "`credence export alignment --method bayesian`" + ` writes the alignment, and
+` + "`credence export consensus`" + ` the tree.
+
 A step realigns across every edge and proposes changes to the tree and rates.
 --steps runs a fixed number instead. An interrupted run resumes where it stopped.
 ` + "`credence query convergence`" + ` shows how far it got, and --finish ends it there. A

@@ -114,5 +114,5 @@ func (env *environment) loadAlignment(ctx context.Context, db *schema.DB, s expo
 }
 
 func (env *environment) warnUnconverged(method string, family schema.Collection) {
-	env.warn("warning: the %s run on %s did not converge", method, family.Name)
+	env.warn("warning: the %s run on %s did not converge; `credence query convergence` shows how near it came", method, family.Name)
 }

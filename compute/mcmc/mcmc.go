@@ -134,7 +134,8 @@ func (s *sampling) reportShortfall() {
 	}
 	switch v := s.convergence; {
 	case !v.Alignment.Converged && v.Floor > s.protocol.Disagreement:
-		s.work.Notice(fmt.Sprintf("%s. So many alignments are about as likely that more steps would leave it above %.3f. Questions leave it out unless given --param unconverged=true",
+		s.work.Notice(fmt.Sprintf("%s. So many alignments are about as likely that more steps would leave the disagreement above %.3f. "+
+			"Look for members or ends that do not belong. Questions leave it out unless given --param unconverged=true",
 			measures("disagreement", v.Alignment, s.protocol.Disagreement), v.Floor))
 	case !v.Alignment.Converged:
 		s.work.Notice(fmt.Sprintf("%s. Questions leave it out unless given --param unconverged=true; a higher %s goes on from here",
