@@ -85,7 +85,7 @@ func (f File) Beside(extension string) File {
 // Dir returns the path of the folder or archive that holds the file.
 func (f File) Dir() string { return path.Dir(f.Path) }
 
-// colourCode is what grep --color=always, or a terminal's log, leaves around text.
+// colourCode is what grep's highlighting, or a terminal's log, leaves around text.
 var colourCode = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`)
 
 // Text returns the file's content, decompressed, as UTF-8 without a byte-order

@@ -1,11 +1,12 @@
 package sampler
 
 import (
+	"math"
+
 	"credence/compute/mcmc/forward"
 	"credence/compute/mcmc/partial"
 	"credence/internal/buffer"
 	"credence/internal/model/tkf92"
-	"math"
 )
 
 // window is a stretch of the three paths from V, to be drawn anew.
