@@ -93,11 +93,12 @@ func gather(spheres reg.Register, j [lanes]reg.Register) (q [4]reg.VecVirtual) {
 
 // capOffsets returns where p's cap is in the table and q's in its row of it, in bytes, and then the cell of q's direction.
 func capOffsets(p, q [4]reg.VecVirtual) []reg.VecVirtual {
-	sign := constant(math.Copysign(0, -1))
-	abs := func(v reg.VecVirtual) reg.VecVirtual { return op(VANDNPD, asm.Load64(sign), v) }
+	sign, magnitude := constant(math.Copysign(0, -1)), constant(math.Float64frombits(math.MaxInt64))
+	abs := func(v reg.VecVirtual) reg.VecVirtual { return op(VANDPD, v, magnitude) }
 	x, y, z := add(sub(q[0], p[0]), constant(nudge)), sub(q[1], p[1]), sub(q[2], p[2])
 	square := add(add(mul(x, x), mul(y, y)), mul(z, z))
-	scale := op(VDIVPD, asm.Load64(constant(1)), add(add(abs(x), abs(y)), abs(z)))
+	taxicab := add(add(abs(x), abs(y)), abs(z))
+	scale := op(VDIVPD, asm.Load64(constant(1)), taxicab)
 	fold := mul(sub(abs(z), z), constant(0.5))
 	place := func(v reg.VecVirtual) reg.VecVirtual {
 		folded := mul(add(v, op(VORPD, fold, op(VANDPD, v, sign))), scale)

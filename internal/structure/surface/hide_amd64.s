@@ -46,7 +46,7 @@ partners:
 	VUNPCKLPD   Y10, Y9, Y11
 	VUNPCKHPD   Y10, Y9, Y12
 	VSUBPD      Y0, Y7, Y7
-	VADDPD      constantB<>+0(SB), Y7, Y7
+	VADDPD      constantC<>+0(SB), Y7, Y7
 	VSUBPD      Y1, Y8, Y8
 	VSUBPD      Y2, Y11, Y11
 	VMULPD      Y7, Y7, Y13
@@ -54,42 +54,38 @@ partners:
 	VADDPD      Y14, Y13, Y13
 	VMULPD      Y11, Y11, Y14
 	VADDPD      Y14, Y13, Y13
-	VMOVUPD     constantC<>+0(SB), Y14
-	VMOVUPD     constantA<>+0(SB), Y15
-	VANDNPD     Y7, Y15, Y15
-	VMOVUPD     constantA<>+0(SB), Y16
-	VANDNPD     Y8, Y16, Y16
-	VADDPD      Y16, Y15, Y15
-	VMOVUPD     constantA<>+0(SB), Y16
-	VANDNPD     Y11, Y16, Y16
-	VADDPD      Y16, Y15, Y15
-	VDIVPD      Y15, Y14, Y14
-	VMOVUPD     constantA<>+0(SB), Y15
-	VANDNPD     Y11, Y15, Y15
+	VANDPD      constantB<>+0(SB), Y7, Y14
+	VANDPD      constantB<>+0(SB), Y8, Y15
+	VADDPD      Y15, Y14, Y14
+	VANDPD      constantB<>+0(SB), Y11, Y15
+	VADDPD      Y15, Y14, Y14
+	VMOVUPD     constantD<>+0(SB), Y15
+	VDIVPD      Y14, Y15, Y14
+	VANDPD      constantB<>+0(SB), Y11, Y15
 	VSUBPD      Y11, Y15, Y11
-	VMULPD      constantD<>+0(SB), Y11, Y11
+	VMULPD      constantE<>+0(SB), Y11, Y11
 	VANDPD      constantA<>+0(SB), Y7, Y15
 	VORPD       Y15, Y11, Y15
 	VADDPD      Y15, Y7, Y7
 	VMULPD      Y14, Y7, Y7
-	VADDPD      constantC<>+0(SB), Y7, Y7
-	VMULPD      constantE<>+0(SB), Y7, Y7
-	VMAXPD      constantF<>+0(SB), Y7, Y7
-	VMINPD      constantG<>+0(SB), Y7, Y7
+	VADDPD      constantD<>+0(SB), Y7, Y7
+	VMULPD      constantF<>+0(SB), Y7, Y7
+	VMAXPD      constantG<>+0(SB), Y7, Y7
+	VMINPD      constantH<>+0(SB), Y7, Y7
 	VCVTTPD2DQY Y7, X5
 	VPSLLD      $0x05, X5, X5
 	VANDPD      constantA<>+0(SB), Y8, Y7
 	VORPD       Y7, Y11, Y7
 	VADDPD      Y7, Y8, Y7
 	VMULPD      Y14, Y7, Y7
-	VADDPD      constantC<>+0(SB), Y7, Y7
-	VMULPD      constantE<>+0(SB), Y7, Y7
-	VMAXPD      constantF<>+0(SB), Y7, Y7
-	VMINPD      constantG<>+0(SB), Y7, Y7
+	VADDPD      constantD<>+0(SB), Y7, Y7
+	VMULPD      constantF<>+0(SB), Y7, Y7
+	VMAXPD      constantG<>+0(SB), Y7, Y7
+	VMINPD      constantH<>+0(SB), Y7, Y7
 	VCVTTPD2DQY Y7, X6
 	VPADDD      X6, X5, X5
 	VPSLLD      $0x06, X5, X6
-	VMOVUPD     constantD<>+0(SB), Y7
+	VMOVUPD     constantE<>+0(SB), Y7
 	VSQRTPD     Y13, Y8
 	VMULPD      Y3, Y8, Y8
 	VMULPD      Y12, Y8, Y8
@@ -100,22 +96,22 @@ partners:
 	VADDPD      Y8, Y13, Y11
 	VMULPD      Y12, Y11, Y11
 	VMULPD      Y7, Y11, Y11
-	VADDPD      constantC<>+0(SB), Y11, Y11
-	VMULPD      constantG<>+0(SB), Y11, Y11
 	VADDPD      constantD<>+0(SB), Y11, Y11
-	VMAXPD      constantF<>+0(SB), Y11, Y11
-	VMINPD      constantH<>+0(SB), Y11, Y11
+	VMULPD      constantH<>+0(SB), Y11, Y11
+	VADDPD      constantE<>+0(SB), Y11, Y11
+	VMAXPD      constantG<>+0(SB), Y11, Y11
+	VMINPD      constantI<>+0(SB), Y11, Y11
 	VCVTTPD2DQY Y11, X9
 	VPADDD      X6, X9, X9
-	VCVTTPD2DQY constantI<>+0(SB), X6
+	VCVTTPD2DQY constantJ<>+0(SB), X6
 	VSUBPD      Y13, Y8, Y8
 	VMULPD      Y3, Y8, Y8
 	VMULPD      Y7, Y8, Y7
-	VADDPD      constantC<>+0(SB), Y7, Y7
-	VMULPD      constantG<>+0(SB), Y7, Y7
 	VADDPD      constantD<>+0(SB), Y7, Y7
-	VMAXPD      constantF<>+0(SB), Y7, Y7
-	VMINPD      constantI<>+0(SB), Y7, Y7
+	VMULPD      constantH<>+0(SB), Y7, Y7
+	VADDPD      constantE<>+0(SB), Y7, Y7
+	VMAXPD      constantG<>+0(SB), Y7, Y7
+	VMINPD      constantJ<>+0(SB), Y7, Y7
 	VCVTTPD2DQY Y7, X7
 	VPSUBD      X7, X6, X6
 	VPSLLD      $0x04, X9, X9
@@ -176,50 +172,56 @@ DATA constantA<>+16(SB)/8, $0x8000000000000000
 DATA constantA<>+24(SB)/8, $0x8000000000000000
 GLOBL constantA<>(SB), RODATA|NOPTR, $32
 
-DATA constantB<>+0(SB)/8, $0x3eb0c6f7a0b5ed8d
-DATA constantB<>+8(SB)/8, $0x3eb0c6f7a0b5ed8d
-DATA constantB<>+16(SB)/8, $0x3eb0c6f7a0b5ed8d
-DATA constantB<>+24(SB)/8, $0x3eb0c6f7a0b5ed8d
+DATA constantB<>+0(SB)/8, $0x7fffffffffffffff
+DATA constantB<>+8(SB)/8, $0x7fffffffffffffff
+DATA constantB<>+16(SB)/8, $0x7fffffffffffffff
+DATA constantB<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL constantB<>(SB), RODATA|NOPTR, $32
 
-DATA constantC<>+0(SB)/8, $0x3ff0000000000000
-DATA constantC<>+8(SB)/8, $0x3ff0000000000000
-DATA constantC<>+16(SB)/8, $0x3ff0000000000000
-DATA constantC<>+24(SB)/8, $0x3ff0000000000000
+DATA constantC<>+0(SB)/8, $0x3eb0c6f7a0b5ed8d
+DATA constantC<>+8(SB)/8, $0x3eb0c6f7a0b5ed8d
+DATA constantC<>+16(SB)/8, $0x3eb0c6f7a0b5ed8d
+DATA constantC<>+24(SB)/8, $0x3eb0c6f7a0b5ed8d
 GLOBL constantC<>(SB), RODATA|NOPTR, $32
 
-DATA constantD<>+0(SB)/8, $0x3fe0000000000000
-DATA constantD<>+8(SB)/8, $0x3fe0000000000000
-DATA constantD<>+16(SB)/8, $0x3fe0000000000000
-DATA constantD<>+24(SB)/8, $0x3fe0000000000000
+DATA constantD<>+0(SB)/8, $0x3ff0000000000000
+DATA constantD<>+8(SB)/8, $0x3ff0000000000000
+DATA constantD<>+16(SB)/8, $0x3ff0000000000000
+DATA constantD<>+24(SB)/8, $0x3ff0000000000000
 GLOBL constantD<>(SB), RODATA|NOPTR, $32
 
-DATA constantE<>+0(SB)/8, $0x4030000000000000
-DATA constantE<>+8(SB)/8, $0x4030000000000000
-DATA constantE<>+16(SB)/8, $0x4030000000000000
-DATA constantE<>+24(SB)/8, $0x4030000000000000
+DATA constantE<>+0(SB)/8, $0x3fe0000000000000
+DATA constantE<>+8(SB)/8, $0x3fe0000000000000
+DATA constantE<>+16(SB)/8, $0x3fe0000000000000
+DATA constantE<>+24(SB)/8, $0x3fe0000000000000
 GLOBL constantE<>(SB), RODATA|NOPTR, $32
 
-DATA constantF<>+0(SB)/8, $0x0000000000000000
-DATA constantF<>+8(SB)/8, $0x0000000000000000
-DATA constantF<>+16(SB)/8, $0x0000000000000000
-DATA constantF<>+24(SB)/8, $0x0000000000000000
+DATA constantF<>+0(SB)/8, $0x4030000000000000
+DATA constantF<>+8(SB)/8, $0x4030000000000000
+DATA constantF<>+16(SB)/8, $0x4030000000000000
+DATA constantF<>+24(SB)/8, $0x4030000000000000
 GLOBL constantF<>(SB), RODATA|NOPTR, $32
 
-DATA constantG<>+0(SB)/8, $0x403f000000000000
-DATA constantG<>+8(SB)/8, $0x403f000000000000
-DATA constantG<>+16(SB)/8, $0x403f000000000000
-DATA constantG<>+24(SB)/8, $0x403f000000000000
+DATA constantG<>+0(SB)/8, $0x0000000000000000
+DATA constantG<>+8(SB)/8, $0x0000000000000000
+DATA constantG<>+16(SB)/8, $0x0000000000000000
+DATA constantG<>+24(SB)/8, $0x0000000000000000
 GLOBL constantG<>(SB), RODATA|NOPTR, $32
 
-DATA constantH<>+0(SB)/8, $0x404f800000000000
-DATA constantH<>+8(SB)/8, $0x404f800000000000
-DATA constantH<>+16(SB)/8, $0x404f800000000000
-DATA constantH<>+24(SB)/8, $0x404f800000000000
+DATA constantH<>+0(SB)/8, $0x403f000000000000
+DATA constantH<>+8(SB)/8, $0x403f000000000000
+DATA constantH<>+16(SB)/8, $0x403f000000000000
+DATA constantH<>+24(SB)/8, $0x403f000000000000
 GLOBL constantH<>(SB), RODATA|NOPTR, $32
 
-DATA constantI<>+0(SB)/8, $0x404f000000000000
-DATA constantI<>+8(SB)/8, $0x404f000000000000
-DATA constantI<>+16(SB)/8, $0x404f000000000000
-DATA constantI<>+24(SB)/8, $0x404f000000000000
+DATA constantI<>+0(SB)/8, $0x404f800000000000
+DATA constantI<>+8(SB)/8, $0x404f800000000000
+DATA constantI<>+16(SB)/8, $0x404f800000000000
+DATA constantI<>+24(SB)/8, $0x404f800000000000
 GLOBL constantI<>(SB), RODATA|NOPTR, $32
+
+DATA constantJ<>+0(SB)/8, $0x404f000000000000
+DATA constantJ<>+8(SB)/8, $0x404f000000000000
+DATA constantJ<>+16(SB)/8, $0x404f000000000000
+DATA constantJ<>+24(SB)/8, $0x404f000000000000
+GLOBL constantJ<>(SB), RODATA|NOPTR, $32
