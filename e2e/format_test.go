@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -40,26 +41,33 @@ func TestReleasedFormats(t *testing.T) {
 		w.must(json.Unmarshal(w.unpack(formatFile(version, "json")), &want))
 
 		w.run("check")
-		w.must(withDatabase(w.path("credence.db"), func(ctx context.Context, db *schema.DB) error {
-			got, err := readColumns(ctx, db, want.Columns)
-			if err != nil {
-				return err
-			}
-			// Family b has a stranger, so the sampler's maps are held back from it.
-			for _, view := range []string{"calibrated_pairs", "calibrated_predictions"} {
-				if len(got[view]) != len(want.Rows[view]) {
-					t.Errorf("%s has %d rows, want %d", view, len(got[view]), len(want.Rows[view]))
-				}
-				got[view], want.Rows[view] = slices.DeleteFunc(got[view], sampledB.MatchString), slices.DeleteFunc(want.Rows[view], sampledB.MatchString)
-			}
-			return got.diff(want.Rows)
-		}))
+		w.requireRows(want.Columns, want.Rows)
 		if err := w.definitions().diff(fresh.definitions()); err != nil {
 			t.Errorf("format %d differs from a new database, so a migration is missing: %v", version, err)
 		}
 		w.run("compute")
 		w.run("check")
 	}
+}
+
+// requireRows checks that the views show what they did in a released format.
+func (w workspace) requireRows(columns map[string][]string, released views) {
+	w.Helper()
+	w.must(withDatabase(w.path("credence.db"), func(ctx context.Context, db *schema.DB) error {
+		got, err := readColumns(ctx, db, columns)
+		if err != nil {
+			return err
+		}
+		// Family b has a stranger, so the sampler's maps are held back from it. Its raw posteriors are in other views.
+		want := maps.Clone(released)
+		for _, view := range []string{"calibrated_pairs", "calibrated_predictions"} {
+			if len(got[view]) != len(want[view]) {
+				w.Errorf("%s has %d rows, want %d", view, len(got[view]), len(want[view]))
+			}
+			got[view], want[view] = slices.DeleteFunc(got[view], sampledB.MatchString), slices.DeleteFunc(slices.Clone(want[view]), sampledB.MatchString)
+		}
+		return got.diff(want)
+	}))
 }
 
 var sampledB = regexp.MustCompile(`^'(mpd|bayesian)' 'b' `)

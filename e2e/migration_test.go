@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"context"
 	"database/sql"
 	"encoding/json"
 	"errors"
@@ -10,8 +9,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"credence/schema"
 )
 
 // crowded returns a workspace with a database of format 1 that has every stage's
@@ -30,17 +27,6 @@ func crowded(t *testing.T) (w workspace, columns map[string][]string, rows views
 	rows, err = readColumns(t.Context(), unmigrated, columns)
 	w.must(err)
 	return w, columns, rows
-}
-
-func (w workspace) requireRows(columns map[string][]string, want views) {
-	w.Helper()
-	w.must(withDatabase(w.path("credence.db"), func(ctx context.Context, db *schema.DB) error {
-		got, err := readColumns(ctx, db, columns)
-		if err != nil {
-			return err
-		}
-		return got.diff(want)
-	}))
 }
 
 func TestMigrationKeepsWhatUsersAdded(t *testing.T) {
