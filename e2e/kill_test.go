@@ -17,6 +17,7 @@ var kills = flag.Int("kills", 24, "how many commands to kill")
 
 // TestKills kills each command of a study in turn, at a random moment, while a reader keeps querying.
 func TestKills(t *testing.T) {
+	t.Parallel()
 	study := newWorkspace(t)
 	steps := studySteps(study)
 	random := rand.New(rand.NewPCG(1, 2))

@@ -42,6 +42,7 @@ func writeLargeFamily(w workspace) {
 }
 
 func TestLargeFamilyIsCountedByColumns(t *testing.T) {
+	t.Parallel()
 	w := newWorkspace(t)
 	writeLargeFamily(w)
 	w.run("ingest family large reference.fasta sequences.fasta")

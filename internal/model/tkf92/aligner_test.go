@@ -100,6 +100,9 @@ func TestEitherOfTwoCopiesIsAsLikely(t *testing.T) {
 }
 
 func TestVeryLongPair(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes over a minute under emulation")
+	}
 	a, b, truth := simulate(rand.New(rand.NewPCG(9, 9)), typical, 5000)
 	al := NewAligner(dayhoff)
 	fit, err := al.Fit(a, b)
