@@ -99,46 +99,66 @@ func filterRow(name string, w width) {
 	z := asm.Zeros32(w.new, 3)
 	diagonal, along, sum := z[0], z[1], z[2]
 
-	Label("next")
-	m := broadcast(target.Offset(bias))
-	if w.bytes == 64 {
-		halves := append(asm.Zeros32(w.new, 1), m) // one chain of sums would wait on itself
-		for k, v := range vector {
-			VPDPBUSD_BCST(target.Offset(4*k), v, halves[k%2])
-		}
-		VPADDD(halves[0], m, m)
-	} else {
-		var words reg.VecVirtual // each sums 16 products of at most 15 × 128, which fits
-		for k, v := range vector {
-			products := broadcast(target.Offset(4 * k))
-			VPMADDUBSW(products, v, products)
-			if k > 0 {
-				VPADDW(words, products, products)
+	odds := func(target Mem) reg.VecVirtual {
+		m := broadcast(target.Offset(bias))
+		if w.bytes == 64 {
+			halves := append(asm.Zeros32(w.new, 1), m) // one chain of sums would wait on itself
+			for k, v := range vector {
+				VPDPBUSD_BCST(target.Offset(4*k), v, halves[k%2])
 			}
-			words = products
+			VPADDD(halves[0], m, m)
+		} else {
+			var words reg.VecVirtual // each sums 16 products of at most 15 × 128, which fits
+			for k, v := range vector {
+				products := broadcast(target.Offset(4 * k))
+				VPMADDUBSW(products, v, products)
+				if k > 0 {
+					VPADDW(words, products, products)
+				}
+				words = products
+			}
+			VPMADDWD(ones, words, words)
+			VPADDD(words, m, m)
 		}
-		VPMADDWD(ones, words, words)
-		VPADDD(words, m, m)
+		VPMULLD(units, m, m)
+		return m
 	}
-	VPMULLD(units, m, m)
-	VADDPS(starts, diagonal, diagonal)
-	VMULPS(diagonal, m, m)
-	VADDPS(m, sum, sum)
-	opened, gap := w.new(), w.new()
-	VMOVAPS(m, opened)
-	VFMADD231PS(opens, along, opened)
-	VFMADD132PS(extends, m, along)
-	VMOVUPS(cell.Offset(down), gap)
-	VMOVAPS(gap, m)
-	VFMADD132PS(opens, opened, m)
-	VFMADD132PS(extends, opened, gap)
-	VMOVUPS(cell, diagonal)
-	VMOVUPS(m, cell)
-	VMOVUPS(gap, cell.Offset(down))
-	ADDQ(Imm(residueBytes), target.Base)
-	ADDQ(U32(cellBytes), cell.Base)
-	DECQ(n)
-	JNZ(LabelRef("next"))
+	step := func(m reg.VecVirtual) {
+		VADDPS(starts, diagonal, diagonal)
+		VMULPS(diagonal, m, m)
+		VADDPS(m, sum, sum)
+		opened, gap := w.new(), w.new()
+		VMOVAPS(m, opened)
+		VFMADD231PS(opens, along, opened)
+		VFMADD132PS(extends, m, along)
+		VMOVUPS(cell.Offset(down), gap)
+		VMOVAPS(gap, m)
+		VFMADD132PS(opens, opened, m)
+		VFMADD132PS(extends, opened, gap)
+		VMOVUPS(cell, diagonal)
+		VMOVUPS(m, cell)
+		VMOVUPS(gap, cell.Offset(down))
+		ADDQ(Imm(residueBytes), target.Base)
+		ADDQ(U32(cellBytes), cell.Base)
+	}
+
+	if w.bytes == 64 {
+		Label("next")
+		step(odds(target))
+		DECQ(n)
+		JNZ(LabelRef("next"))
+	} else { // the longer chain of sums starts a step early, so that the recursion does not wait for it
+		m := odds(target)
+		JMP(LabelRef("test"))
+		Label("next")
+		following := odds(target.Offset(residueBytes))
+		step(m)
+		VMOVAPS(following, m)
+		Label("test")
+		DECQ(n)
+		JNZ(LabelRef("next"))
+		step(m)
+	}
 	VADDPS(sums, sum, sum)
 	VMOVUPS(sum, sums)
 	asm.End()

@@ -59,7 +59,7 @@ type row struct {
 	best     bool           // maximum of sums, not sum of products
 	leftward bool           // from the last column to the first
 	run      reg.VecVirtual // the Insert value that enters the block, in every lane
-	shifted  reg.VecVirtual // the last block that went to x, rotated by one lane
+	shifted  reg.VecVirtual // the last block that went to x
 }
 
 func pointer(name string) operand.Mem {
@@ -118,48 +118,82 @@ func (r *row) flow(to int, values ...reg.VecVirtual) reg.VecVirtual {
 	return sum
 }
 
-// inserts returns the block's Insert values, by a prefix sum of what opens a run.
-// Only one multiply-add waits for the block before.
-func (r *row) inserts(m, d reg.VecVirtual) reg.VecVirtual {
+// opened returns the prefix sum of the runs of insertions that open within a block.
+func (r *row) opened(m, d reg.VecVirtual) reg.VecVirtual {
 	sum, neighbour := r.flow(insert, m, d), build.YMM()
 	build.VPERMILPD(operand.U8(0b0101), sum, neighbour)
 	r.add(field(r.weights, pairField), neighbour, sum)
-	middle, last := uint8(1), uint8(3)
+	middle := uint8(1)
 	if r.leftward {
-		middle, last = 2, 0
+		middle = 2
 	}
-	r.add(field(r.weights, halfField), asm.Permute64(sum, middle, middle, middle, middle), sum)
-	leaving := asm.Permute64(sum, last, last, last, last)
+	r.add(field(r.weights, halfField), spread(sum, middle), sum)
+	return sum
+}
+
+// inserts returns the block's Insert values, from its prefix sum. Only one multiply-add waits for the block before.
+func (r *row) inserts(sum reg.VecVirtual) reg.VecVirtual {
+	last := uint8(3)
+	if r.leftward {
+		last = 0
+	}
+	leaving := spread(sum, last)
 	r.add(field(r.weights, blockField), r.run, leaving)
 	r.add(field(r.weights, carryField), r.run, sum)
-	out := r.enter(r.rotate(sum), r.run)
+	out := r.shift(sum, r.run)
 	build.VMOVAPD(leaving, r.run)
 	return out
 }
 
-// rotate moves every lane one column on.
-func (r *row) rotate(v reg.VecVirtual) reg.VecVirtual {
+// sweep writes the loop over a row's blocks, up to the column last. It finds a block's Insert values a step before the rest
+// needs them, since the CPU cannot look far enough ahead to overlap such long chains by itself.
+func (r *row) sweep(last operand.Op, open func(offset int) reg.VecVirtual, finish func(inserts reg.VecVirtual)) {
+	stride := lanes
 	if r.leftward {
-		return asm.Permute64(v, 1, 2, 3, 0)
+		stride = -lanes
 	}
-	return asm.Permute64(v, 3, 0, 1, 2)
+	current := r.inserts(open(0))
+	build.JMP(operand.LabelRef("test"))
+	build.Label("block")
+	next := r.inserts(open(8 * stride))
+	finish(current)
+	build.VMOVAPD(next, current)
+	build.ADDQ(operand.I8(stride), r.column)
+	build.Label("test")
+	build.CMPQ(r.column, last)
+	build.JNE(operand.LabelRef("block"))
+	finish(current)
 }
 
-// enter returns v with the lane that the row reaches first taken from before.
-func (r *row) enter(v, before reg.VecVirtual) reg.VecVirtual {
-	lane, out := operand.U8(0b0001), build.YMM()
-	if r.leftward {
-		lane = 0b1000
+// spread returns one of v's lanes in every lane. Here and in shift, VPERMPD would be shorter, but is slow on AMD's processors.
+func spread(v reg.VecVirtual, lane uint8) reg.VecVirtual {
+	out := build.YMM()
+	build.VPERMILPD(operand.U8(lane%2*0b1111), v, out)
+	if lane < 2 {
+		build.VINSERTF128(operand.U8(1), out.AsX(), out, out)
+	} else {
+		build.VPERM2F128(operand.U8(0x11), out, out, out)
 	}
-	build.VBLENDPD(lane, before, v, out)
+	return out
+}
+
+// shift moves every lane of v one column on, and fills the first from the last of before.
+func (r *row) shift(v, before reg.VecVirtual) reg.VecVirtual {
+	out := build.YMM()
+	if r.leftward {
+		build.VPERM2F128(operand.U8(0x21), before, v, out)
+		build.VSHUFPD(operand.U8(0b0101), out, v, out)
+	} else {
+		build.VPERM2F128(operand.U8(0x21), v, before, out)
+		build.VSHUFPD(operand.U8(0b0101), v, out, out)
+	}
 	return out
 }
 
 // storeDiagonal stores v one column on, where the next row's Match reads it.
 func (r *row) storeDiagonal(v reg.VecVirtual, x operand.Mem) {
-	rotated := r.rotate(v)
-	build.VMOVUPD(r.enter(rotated, r.shifted), x)
-	build.VMOVAPD(rotated, r.shifted)
+	build.VMOVUPD(r.shift(v, r.shifted), x)
+	build.VMOVAPD(v, r.shifted)
 }
 
 // nothing returns the value of no path.
@@ -184,22 +218,24 @@ func forward(name string, best bool) {
 	sum := asm.Zero64()
 	build.XORQ(r.column, r.column)
 
-	build.Label("block")
-	m, d := r.times(emit, asm.Load64(x)), asm.Load64(y)
-	build.VMOVUPD(m, matches)
-	build.VMOVUPD(d, deletes)
-	i := r.inserts(m, d)
-	down := r.flow(del, m, d, i)
-	build.VMOVUPD(down, y)
-	if !best {
-		build.VADDPD(down, sum, sum)
-	}
-	r.storeDiagonal(r.flow(match, m, d, i), x)
-	build.ADDQ(operand.U8(lanes), r.column)
-	build.CMPQ(r.column, n)
-	build.JLT(operand.LabelRef("block"))
+	build.SUBQ(operand.U8(lanes), n)
 
-	build.VMOVUPD(r.enter(r.nothing(), r.shifted), x)
+	r.sweep(n, func(offset int) reg.VecVirtual {
+		m, d := r.times(emit.Offset(offset), asm.Load64(x.Offset(offset))), asm.Load64(y.Offset(offset))
+		build.VMOVUPD(m, matches.Offset(offset))
+		build.VMOVUPD(d, deletes.Offset(offset))
+		return r.opened(m, d)
+	}, func(i reg.VecVirtual) {
+		m, d := asm.Load64(matches), asm.Load64(y)
+		down := r.flow(del, m, d, i)
+		build.VMOVUPD(down, y)
+		if !best {
+			build.VADDPD(down, sum, sum)
+		}
+		r.storeDiagonal(r.flow(match, m, d, i), x)
+	})
+
+	build.VMOVUPD(r.shift(r.nothing(), r.shifted), field(x, 1))
 	total := sumLanes(sum)
 	build.VZEROUPPER()
 	if !best {
@@ -227,36 +263,36 @@ func backward() {
 	build.MOVQ(first, last)
 	build.SUBQ(operand.U8(lanes), r.column)
 
-	build.Label("block")
-	p, q := asm.Load64(x), asm.Load64(y)
-	i := r.inserts(p, q)
-	m, d := asm.Load64(matches), asm.Load64(deletes)
-	r.add(p, m, counts[matchMatchField])
-	r.add(i, m, counts[matchInsertField])
-	r.add(q, d, counts[deleteDeleteField])
-	r.add(i, d, counts[deleteInsertField])
-	fromMatch, fromDelete := r.flow(match, p, q, i), r.flow(del, p, q, i)
-	build.VMOVUPD(fromDelete, y)
-	build.VADDPD(fromDelete, sum, sum)
-	r.storeDiagonal(r.times(odds, fromMatch), x)
+	r.sweep(operand.U8(0), func(offset int) reg.VecVirtual {
+		return r.opened(asm.Load64(x.Offset(offset)), asm.Load64(y.Offset(offset)))
+	}, func(i reg.VecVirtual) {
+		p, q := asm.Load64(x), asm.Load64(y)
+		m, d := asm.Load64(matches), asm.Load64(deletes)
+		r.add(p, m, counts[matchMatchField])
+		r.add(i, m, counts[matchInsertField])
+		r.add(q, d, counts[deleteDeleteField])
+		r.add(i, d, counts[deleteInsertField])
+		fromMatch, fromDelete := r.flow(match, p, q, i), r.flow(del, p, q, i)
+		build.VMOVUPD(fromDelete, y)
+		build.VADDPD(fromDelete, sum, sum)
+		r.storeDiagonal(r.times(odds, fromMatch), x)
 
-	through := scalar(1)
-	r.add(m, fromMatch, through)
-	posterior := r.times(scalar(0), through)
-	build.VMOVUPD(posterior, matches)
-	build.VADDPD(matched, posterior, posterior)
-	build.VMOVUPD(posterior, matched)
-	r.add(d, fromDelete, through)
-	const greater = 0x1e
-	build.VCMPPD(operand.U8(greater), scalar(2), through, through)
-	build.VTESTPD(through, through)
-	build.CMOVQNE(r.column, first)
-	build.CMPQ(last, first)
-	build.CMOVQLT(first, last)
-	build.SUBQ(operand.U8(lanes), r.column)
-	build.JGE(operand.LabelRef("block"))
+		through := scalar(1)
+		r.add(m, fromMatch, through)
+		posterior := r.times(scalar(0), through)
+		build.VMOVUPD(posterior, matches)
+		build.VADDPD(matched, posterior, posterior)
+		build.VMOVUPD(posterior, matched)
+		r.add(d, fromDelete, through)
+		const greater = 0x1e
+		build.VCMPPD(operand.U8(greater), scalar(2), through, through)
+		build.VTESTPD(through, through)
+		build.CMOVQNE(r.column, first)
+		build.CMPQ(last, first)
+		build.CMOVQLT(first, last)
+	})
 
-	build.VMOVUPD(r.enter(asm.Zero64(), r.shifted), x)
+	build.VMOVUPD(r.shift(asm.Zero64(), r.shifted), field(x, -1))
 	norm := scalar(0)
 	for k, count := range counts {
 		build.VFMADD213PD(field(backwardCounts, k), norm, count)

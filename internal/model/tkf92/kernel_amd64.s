@@ -5,57 +5,101 @@
 #include "textflag.h"
 
 // func forwardRowAVX2(w *byte, emit []float64, x []float64, y []float64, match []float64, del []float64) float64
-// Requires: AVX, AVX2, FMA3, SSE2
+// Requires: AVX, FMA3, SSE2
 TEXT ·forwardRowAVX2(SB), NOSPLIT, $0-136
-	MOVQ   w+0(FP), AX
-	MOVQ   emit_base+8(FP), DX
-	MOVQ   x_base+32(FP), BX
-	MOVQ   y_base+56(FP), SI
-	MOVQ   match_base+80(FP), DI
-	MOVQ   del_base+104(FP), R8
-	MOVQ   emit_len+16(FP), R9
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	XORQ   CX, CX
+	MOVQ        w+0(FP), AX
+	MOVQ        emit_base+8(FP), DX
+	MOVQ        x_base+32(FP), BX
+	MOVQ        y_base+56(FP), SI
+	MOVQ        match_base+80(FP), DI
+	MOVQ        del_base+104(FP), R8
+	MOVQ        emit_len+16(FP), R9
+	VXORPD      Y0, Y0, Y0
+	VXORPD      Y1, Y1, Y1
+	VXORPD      Y2, Y2, Y2
+	XORQ        CX, CX
+	SUBQ        $0x04, R9
+	VMOVUPD     (BX)(CX*8), Y3
+	VMULPD      (DX)(CX*8), Y3, Y3
+	VMOVUPD     (SI)(CX*8), Y4
+	VMOVUPD     Y3, (DI)(CX*8)
+	VMOVUPD     Y4, (R8)(CX*8)
+	VMULPD      64(AX), Y3, Y3
+	VFMADD231PD 160(AX), Y4, Y3
+	VPERMILPD   $0x05, Y3, Y4
+	VFMADD231PD 288(AX), Y4, Y3
+	VPERMILPD   $0x0f, Y3, Y4
+	VINSERTF128 $0x01, X4, Y4, Y4
+	VFMADD231PD 320(AX), Y4, Y3
+	VPERMILPD   $0x0f, Y3, Y4
+	VPERM2F128  $0x11, Y4, Y4, Y4
+	VFMADD231PD 384(AX), Y0, Y4
+	VFMADD231PD 352(AX), Y0, Y3
+	VPERM2F128  $0x21, Y3, Y0, Y5
+	VSHUFPD     $0x05, Y3, Y5, Y5
+	VMOVAPD     Y4, Y0
+	JMP         test
 
 block:
-	VMOVUPD      (BX)(CX*8), Y3
-	VMULPD       (DX)(CX*8), Y3, Y3
-	VMOVUPD      (SI)(CX*8), Y4
-	VMOVUPD      Y3, (DI)(CX*8)
-	VMOVUPD      Y4, (R8)(CX*8)
-	VMULPD       64(AX), Y3, Y5
-	VFMADD231PD  160(AX), Y4, Y5
-	VPERMILPD    $0x05, Y5, Y6
-	VFMADD231PD  288(AX), Y6, Y5
-	VPERMPD      $0x55, Y5, Y6
-	VFMADD231PD  320(AX), Y6, Y5
-	VPERMPD      $0xff, Y5, Y6
-	VFMADD231PD  384(AX), Y0, Y6
-	VFMADD231PD  352(AX), Y0, Y5
-	VPERMPD      $0x93, Y5, Y5
-	VBLENDPD     $0x01, Y0, Y5, Y5
-	VMOVAPD      Y6, Y0
-	VMOVUPD      416(AX), Y6
-	VFMADD231PD  32(AX), Y3, Y6
-	VFMADD231PD  128(AX), Y4, Y6
-	VFMADD231PD  224(AX), Y5, Y6
-	VMOVUPD      Y6, (SI)(CX*8)
-	VADDPD       Y6, Y2, Y2
-	VMULPD       (AX), Y3, Y3
-	VFMADD231PD  96(AX), Y4, Y3
-	VFMADD231PD  192(AX), Y5, Y3
-	VPERMPD      $0x93, Y3, Y3
-	VBLENDPD     $0x01, Y1, Y3, Y1
-	VMOVUPD      Y1, (BX)(CX*8)
-	VMOVAPD      Y3, Y1
-	ADDQ         $0x04, CX
+	VMOVUPD     32(BX)(CX*8), Y3
+	VMULPD      32(DX)(CX*8), Y3, Y3
+	VMOVUPD     32(SI)(CX*8), Y4
+	VMOVUPD     Y3, 32(DI)(CX*8)
+	VMOVUPD     Y4, 32(R8)(CX*8)
+	VMULPD      64(AX), Y3, Y3
+	VFMADD231PD 160(AX), Y4, Y3
+	VPERMILPD   $0x05, Y3, Y4
+	VFMADD231PD 288(AX), Y4, Y3
+	VPERMILPD   $0x0f, Y3, Y4
+	VINSERTF128 $0x01, X4, Y4, Y4
+	VFMADD231PD 320(AX), Y4, Y3
+	VPERMILPD   $0x0f, Y3, Y4
+	VPERM2F128  $0x11, Y4, Y4, Y4
+	VFMADD231PD 384(AX), Y0, Y4
+	VFMADD231PD 352(AX), Y0, Y3
+	VPERM2F128  $0x21, Y3, Y0, Y6
+	VSHUFPD     $0x05, Y3, Y6, Y6
+	VMOVAPD     Y4, Y0
+	VMOVUPD     (DI)(CX*8), Y3
+	VMOVUPD     (SI)(CX*8), Y4
+	VMOVUPD     416(AX), Y7
+	VFMADD231PD 32(AX), Y3, Y7
+	VFMADD231PD 128(AX), Y4, Y7
+	VFMADD231PD 224(AX), Y5, Y7
+	VMOVUPD     Y7, (SI)(CX*8)
+	VADDPD      Y7, Y2, Y2
+	VMULPD      (AX), Y3, Y3
+	VFMADD231PD 96(AX), Y4, Y3
+	VFMADD231PD 192(AX), Y5, Y3
+	VPERM2F128  $0x21, Y3, Y1, Y1
+	VSHUFPD     $0x05, Y3, Y1, Y1
+	VMOVUPD     Y1, (BX)(CX*8)
+	VMOVAPD     Y3, Y1
+	VMOVAPD     Y6, Y5
+	ADDQ        $+4, CX
+
+test:
 	CMPQ         CX, R9
-	JLT          block
+	JNE          block
+	VMOVUPD      (DI)(CX*8), Y0
+	VMOVUPD      (SI)(CX*8), Y3
+	VMOVUPD      416(AX), Y4
+	VFMADD231PD  32(AX), Y0, Y4
+	VFMADD231PD  128(AX), Y3, Y4
+	VFMADD231PD  224(AX), Y5, Y4
+	VMOVUPD      Y4, (SI)(CX*8)
+	VADDPD       Y4, Y2, Y2
+	VMULPD       (AX), Y0, Y0
+	VFMADD231PD  96(AX), Y3, Y0
+	VFMADD231PD  192(AX), Y5, Y0
+	VPERM2F128   $0x21, Y0, Y1, Y1
+	VSHUFPD      $0x05, Y0, Y1, Y1
+	VMOVUPD      Y1, (BX)(CX*8)
+	VMOVAPD      Y0, Y1
 	VXORPD       Y0, Y0, Y0
-	VBLENDPD     $0x01, Y1, Y0, Y0
-	VMOVUPD      Y0, (BX)(CX*8)
+	VPERM2F128   $0x21, Y0, Y1, Y1
+	VSHUFPD      $0x05, Y0, Y1, Y1
+	VMOVUPD      Y1, 32(BX)(CX*8)
 	VEXTRACTF128 $0x01, Y2, X0
 	VADDPD       X2, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -65,64 +109,115 @@ block:
 	RET
 
 // func viterbiRowAVX2(w *byte, emit []float64, x []float64, y []float64, match []float64, del []float64)
-// Requires: AVX, AVX2
+// Requires: AVX
 TEXT ·viterbiRowAVX2(SB), NOSPLIT, $0-128
-	MOVQ    w+0(FP), AX
-	MOVQ    emit_base+8(FP), DX
-	MOVQ    x_base+32(FP), BX
-	MOVQ    y_base+56(FP), SI
-	MOVQ    match_base+80(FP), DI
-	MOVQ    del_base+104(FP), R8
-	MOVQ    emit_len+16(FP), R9
-	VMOVUPD 416(AX), Y0
-	VMOVUPD 416(AX), Y1
-	VXORPD  Y2, Y2, Y2
-	XORQ    CX, CX
+	MOVQ        w+0(FP), AX
+	MOVQ        emit_base+8(FP), DX
+	MOVQ        x_base+32(FP), BX
+	MOVQ        y_base+56(FP), SI
+	MOVQ        match_base+80(FP), DI
+	MOVQ        del_base+104(FP), R8
+	MOVQ        emit_len+16(FP), R9
+	VMOVUPD     416(AX), Y0
+	VMOVUPD     416(AX), Y1
+	VXORPD      Y2, Y2, Y2
+	XORQ        CX, CX
+	SUBQ        $0x04, R9
+	VMOVUPD     (BX)(CX*8), Y3
+	VADDPD      (DX)(CX*8), Y3, Y3
+	VMOVUPD     (SI)(CX*8), Y4
+	VMOVUPD     Y3, (DI)(CX*8)
+	VMOVUPD     Y4, (R8)(CX*8)
+	VADDPD      64(AX), Y3, Y3
+	VADDPD      160(AX), Y4, Y4
+	VMAXPD      Y4, Y3, Y3
+	VPERMILPD   $0x05, Y3, Y4
+	VADDPD      288(AX), Y4, Y4
+	VMAXPD      Y4, Y3, Y3
+	VPERMILPD   $0x0f, Y3, Y4
+	VINSERTF128 $0x01, X4, Y4, Y4
+	VADDPD      320(AX), Y4, Y4
+	VMAXPD      Y4, Y3, Y3
+	VPERMILPD   $0x0f, Y3, Y4
+	VPERM2F128  $0x11, Y4, Y4, Y4
+	VADDPD      384(AX), Y0, Y5
+	VMAXPD      Y5, Y4, Y4
+	VADDPD      352(AX), Y0, Y5
+	VMAXPD      Y5, Y3, Y3
+	VPERM2F128  $0x21, Y3, Y0, Y5
+	VSHUFPD     $0x05, Y3, Y5, Y5
+	VMOVAPD     Y4, Y0
+	JMP         test
 
 block:
-	VMOVUPD      (BX)(CX*8), Y3
-	VADDPD       (DX)(CX*8), Y3, Y3
-	VMOVUPD      (SI)(CX*8), Y4
-	VMOVUPD      Y3, (DI)(CX*8)
-	VMOVUPD      Y4, (R8)(CX*8)
-	VADDPD       64(AX), Y3, Y5
-	VADDPD       160(AX), Y4, Y6
-	VMAXPD       Y6, Y5, Y5
-	VPERMILPD    $0x05, Y5, Y6
-	VADDPD       288(AX), Y6, Y6
-	VMAXPD       Y6, Y5, Y5
-	VPERMPD      $0x55, Y5, Y6
-	VADDPD       320(AX), Y6, Y6
-	VMAXPD       Y6, Y5, Y5
-	VPERMPD      $0xff, Y5, Y6
-	VADDPD       384(AX), Y0, Y7
-	VMAXPD       Y7, Y6, Y6
-	VADDPD       352(AX), Y0, Y7
-	VMAXPD       Y7, Y5, Y5
-	VPERMPD      $0x93, Y5, Y5
-	VBLENDPD     $0x01, Y0, Y5, Y5
-	VMOVAPD      Y6, Y0
-	VADDPD       32(AX), Y3, Y6
-	VADDPD       128(AX), Y4, Y7
-	VMAXPD       Y7, Y6, Y6
-	VADDPD       224(AX), Y5, Y7
-	VMAXPD       Y7, Y6, Y6
-	VMOVUPD      Y6, (SI)(CX*8)
-	VADDPD       (AX), Y3, Y3
-	VADDPD       96(AX), Y4, Y4
-	VMAXPD       Y4, Y3, Y3
-	VADDPD       192(AX), Y5, Y4
-	VMAXPD       Y4, Y3, Y3
-	VPERMPD      $0x93, Y3, Y3
-	VBLENDPD     $0x01, Y1, Y3, Y1
-	VMOVUPD      Y1, (BX)(CX*8)
-	VMOVAPD      Y3, Y1
-	ADDQ         $0x04, CX
+	VMOVUPD     32(BX)(CX*8), Y3
+	VADDPD      32(DX)(CX*8), Y3, Y3
+	VMOVUPD     32(SI)(CX*8), Y4
+	VMOVUPD     Y3, 32(DI)(CX*8)
+	VMOVUPD     Y4, 32(R8)(CX*8)
+	VADDPD      64(AX), Y3, Y3
+	VADDPD      160(AX), Y4, Y4
+	VMAXPD      Y4, Y3, Y3
+	VPERMILPD   $0x05, Y3, Y4
+	VADDPD      288(AX), Y4, Y4
+	VMAXPD      Y4, Y3, Y3
+	VPERMILPD   $0x0f, Y3, Y4
+	VINSERTF128 $0x01, X4, Y4, Y4
+	VADDPD      320(AX), Y4, Y4
+	VMAXPD      Y4, Y3, Y3
+	VPERMILPD   $0x0f, Y3, Y4
+	VPERM2F128  $0x11, Y4, Y4, Y4
+	VADDPD      384(AX), Y0, Y6
+	VMAXPD      Y6, Y4, Y4
+	VADDPD      352(AX), Y0, Y6
+	VMAXPD      Y6, Y3, Y3
+	VPERM2F128  $0x21, Y3, Y0, Y6
+	VSHUFPD     $0x05, Y3, Y6, Y6
+	VMOVAPD     Y4, Y0
+	VMOVUPD     (DI)(CX*8), Y3
+	VMOVUPD     (SI)(CX*8), Y4
+	VADDPD      32(AX), Y3, Y7
+	VADDPD      128(AX), Y4, Y8
+	VMAXPD      Y8, Y7, Y7
+	VADDPD      224(AX), Y5, Y8
+	VMAXPD      Y8, Y7, Y7
+	VMOVUPD     Y7, (SI)(CX*8)
+	VADDPD      (AX), Y3, Y3
+	VADDPD      96(AX), Y4, Y4
+	VMAXPD      Y4, Y3, Y3
+	VADDPD      192(AX), Y5, Y4
+	VMAXPD      Y4, Y3, Y3
+	VPERM2F128  $0x21, Y3, Y1, Y1
+	VSHUFPD     $0x05, Y3, Y1, Y1
+	VMOVUPD     Y1, (BX)(CX*8)
+	VMOVAPD     Y3, Y1
+	VMOVAPD     Y6, Y5
+	ADDQ        $+4, CX
+
+test:
 	CMPQ         CX, R9
-	JLT          block
+	JNE          block
+	VMOVUPD      (DI)(CX*8), Y0
+	VMOVUPD      (SI)(CX*8), Y3
+	VADDPD       32(AX), Y0, Y4
+	VADDPD       128(AX), Y3, Y6
+	VMAXPD       Y6, Y4, Y4
+	VADDPD       224(AX), Y5, Y6
+	VMAXPD       Y6, Y4, Y4
+	VMOVUPD      Y4, (SI)(CX*8)
+	VADDPD       (AX), Y0, Y0
+	VADDPD       96(AX), Y3, Y3
+	VMAXPD       Y3, Y0, Y0
+	VADDPD       192(AX), Y5, Y3
+	VMAXPD       Y3, Y0, Y0
+	VPERM2F128   $0x21, Y0, Y1, Y1
+	VSHUFPD      $0x05, Y0, Y1, Y1
+	VMOVUPD      Y1, (BX)(CX*8)
+	VMOVAPD      Y0, Y1
 	VMOVUPD      416(AX), Y0
-	VBLENDPD     $0x01, Y1, Y0, Y0
-	VMOVUPD      Y0, (BX)(CX*8)
+	VPERM2F128   $0x21, Y0, Y1, Y1
+	VSHUFPD      $0x05, Y0, Y1, Y1
+	VMOVUPD      Y1, 32(BX)(CX*8)
 	VEXTRACTF128 $0x01, Y2, X0
 	VADDPD       X2, X0, X0
 	VUNPCKHPD    X0, X0, X1
@@ -131,82 +226,144 @@ block:
 	RET
 
 // func backwardRowAVX2(w *byte, t *byte, odds []float64, x []float64, y []float64, match []float64, del []float64, matched []float64) (sum float64, first int, last int)
-// Requires: AVX, AVX2, CMOV, FMA3, SSE2
+// Requires: AVX, CMOV, FMA3, SSE2
 TEXT ·backwardRowAVX2(SB), NOSPLIT, $0-184
-	MOVQ   w+0(FP), AX
-	MOVQ   odds_len+24(FP), CX
-	MOVQ   t+8(FP), DX
-	MOVQ   odds_base+16(FP), BX
-	MOVQ   x_base+40(FP), SI
-	MOVQ   y_base+64(FP), DI
-	MOVQ   match_base+88(FP), R8
-	MOVQ   del_base+112(FP), R9
-	MOVQ   matched_base+136(FP), R10
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	VXORPD Y4, Y4, Y4
-	VXORPD Y5, Y5, Y5
-	VXORPD Y6, Y6, Y6
-	MOVQ   $-1, R11
-	MOVQ   R11, R12
-	SUBQ   $0x04, CX
+	MOVQ        w+0(FP), AX
+	MOVQ        odds_len+24(FP), CX
+	MOVQ        t+8(FP), DX
+	MOVQ        odds_base+16(FP), BX
+	MOVQ        x_base+40(FP), SI
+	MOVQ        y_base+64(FP), DI
+	MOVQ        match_base+88(FP), R8
+	MOVQ        del_base+112(FP), R9
+	MOVQ        matched_base+136(FP), R10
+	VXORPD      Y0, Y0, Y0
+	VXORPD      Y1, Y1, Y1
+	VXORPD      Y2, Y2, Y2
+	VXORPD      Y3, Y3, Y3
+	VXORPD      Y4, Y4, Y4
+	VXORPD      Y5, Y5, Y5
+	VXORPD      Y6, Y6, Y6
+	MOVQ        $-1, R11
+	MOVQ        R11, R12
+	SUBQ        $0x04, CX
+	VMOVUPD     32(SI)(CX*8), Y7
+	VMOVUPD     (DI)(CX*8), Y8
+	VMULPD      64(AX), Y7, Y7
+	VFMADD231PD 160(AX), Y8, Y7
+	VPERMILPD   $0x05, Y7, Y8
+	VFMADD231PD 288(AX), Y8, Y7
+	VPERMILPD   $0x00, Y7, Y8
+	VPERM2F128  $0x11, Y8, Y8, Y8
+	VFMADD231PD 320(AX), Y8, Y7
+	VPERMILPD   $0x00, Y7, Y8
+	VINSERTF128 $0x01, X8, Y8, Y8
+	VFMADD231PD 384(AX), Y0, Y8
+	VFMADD231PD 352(AX), Y0, Y7
+	VPERM2F128  $0x21, Y0, Y7, Y9
+	VSHUFPD     $0x05, Y9, Y7, Y9
+	VMOVAPD     Y8, Y0
+	JMP         test
 
 block:
+	VMOVUPD      (SI)(CX*8), Y7
+	VMOVUPD      -32(DI)(CX*8), Y8
+	VMULPD       64(AX), Y7, Y7
+	VFMADD231PD  160(AX), Y8, Y7
+	VPERMILPD    $0x05, Y7, Y8
+	VFMADD231PD  288(AX), Y8, Y7
+	VPERMILPD    $0x00, Y7, Y8
+	VPERM2F128   $0x11, Y8, Y8, Y8
+	VFMADD231PD  320(AX), Y8, Y7
+	VPERMILPD    $0x00, Y7, Y8
+	VINSERTF128  $0x01, X8, Y8, Y8
+	VFMADD231PD  384(AX), Y0, Y8
+	VFMADD231PD  352(AX), Y0, Y7
+	VPERM2F128   $0x21, Y0, Y7, Y10
+	VSHUFPD      $0x05, Y10, Y7, Y10
+	VMOVAPD      Y8, Y0
 	VMOVUPD      32(SI)(CX*8), Y7
 	VMOVUPD      (DI)(CX*8), Y8
-	VMULPD       64(AX), Y7, Y9
-	VFMADD231PD  160(AX), Y8, Y9
-	VPERMILPD    $0x05, Y9, Y10
-	VFMADD231PD  288(AX), Y10, Y9
-	VPERMPD      $0xaa, Y9, Y10
-	VFMADD231PD  320(AX), Y10, Y9
-	VPERMPD      $0x00, Y9, Y10
-	VFMADD231PD  384(AX), Y0, Y10
-	VFMADD231PD  352(AX), Y0, Y9
-	VPERMPD      $0x39, Y9, Y9
-	VBLENDPD     $0x08, Y0, Y9, Y9
-	VMOVAPD      Y10, Y0
-	VMOVUPD      (R8)(CX*8), Y10
-	VMOVUPD      (R9)(CX*8), Y11
-	VFMADD231PD  Y7, Y10, Y3
-	VFMADD231PD  Y9, Y10, Y4
-	VFMADD231PD  Y8, Y11, Y5
-	VFMADD231PD  Y9, Y11, Y6
-	VMULPD       (AX), Y7, Y12
-	VFMADD231PD  96(AX), Y8, Y12
-	VFMADD231PD  192(AX), Y9, Y12
-	VMOVUPD      416(AX), Y13
-	VFMADD231PD  32(AX), Y7, Y13
-	VFMADD231PD  128(AX), Y8, Y13
-	VFMADD231PD  224(AX), Y9, Y13
-	VMOVUPD      Y13, (DI)(CX*8)
-	VADDPD       Y13, Y2, Y2
-	VMULPD       (BX)(CX*8), Y12, Y7
-	VPERMPD      $0x39, Y7, Y7
-	VBLENDPD     $0x08, Y1, Y7, Y1
+	VMOVUPD      (R8)(CX*8), Y11
+	VMOVUPD      (R9)(CX*8), Y12
+	VFMADD231PD  Y7, Y11, Y3
+	VFMADD231PD  Y9, Y11, Y4
+	VFMADD231PD  Y8, Y12, Y5
+	VFMADD231PD  Y9, Y12, Y6
+	VMULPD       (AX), Y7, Y13
+	VFMADD231PD  96(AX), Y8, Y13
+	VFMADD231PD  192(AX), Y9, Y13
+	VMOVUPD      416(AX), Y14
+	VFMADD231PD  32(AX), Y7, Y14
+	VFMADD231PD  128(AX), Y8, Y14
+	VFMADD231PD  224(AX), Y9, Y14
+	VMOVUPD      Y14, (DI)(CX*8)
+	VADDPD       Y14, Y2, Y2
+	VMULPD       (BX)(CX*8), Y13, Y7
+	VPERM2F128   $0x21, Y1, Y7, Y1
+	VSHUFPD      $0x05, Y1, Y7, Y1
 	VMOVUPD      Y1, 32(SI)(CX*8)
 	VMOVAPD      Y7, Y1
 	VBROADCASTSD 136(DX), Y7
-	VFMADD231PD  Y10, Y12, Y7
+	VFMADD231PD  Y11, Y13, Y7
 	VBROADCASTSD 128(DX), Y8
 	VMULPD       Y8, Y7, Y8
 	VMOVUPD      Y8, (R8)(CX*8)
 	VADDPD       (R10)(CX*8), Y8, Y8
 	VMOVUPD      Y8, (R10)(CX*8)
-	VFMADD231PD  Y11, Y13, Y7
+	VFMADD231PD  Y12, Y14, Y7
 	VBROADCASTSD 144(DX), Y8
 	VCMPPD       $0x1e, Y8, Y7, Y7
 	VTESTPD      Y7, Y7
 	CMOVQNE      CX, R11
 	CMPQ         R12, R11
 	CMOVQLT      R11, R12
-	SUBQ         $0x04, CX
-	JGE          block
+	VMOVAPD      Y10, Y9
+	ADDQ         $-4, CX
+
+test:
+	CMPQ         CX, $0x00
+	JNE          block
+	VMOVUPD      32(SI)(CX*8), Y0
+	VMOVUPD      (DI)(CX*8), Y7
+	VMOVUPD      (R8)(CX*8), Y8
+	VMOVUPD      (R9)(CX*8), Y10
+	VFMADD231PD  Y0, Y8, Y3
+	VFMADD231PD  Y9, Y8, Y4
+	VFMADD231PD  Y7, Y10, Y5
+	VFMADD231PD  Y9, Y10, Y6
+	VMULPD       (AX), Y0, Y11
+	VFMADD231PD  96(AX), Y7, Y11
+	VFMADD231PD  192(AX), Y9, Y11
+	VMOVUPD      416(AX), Y12
+	VFMADD231PD  32(AX), Y0, Y12
+	VFMADD231PD  128(AX), Y7, Y12
+	VFMADD231PD  224(AX), Y9, Y12
+	VMOVUPD      Y12, (DI)(CX*8)
+	VADDPD       Y12, Y2, Y2
+	VMULPD       (BX)(CX*8), Y11, Y0
+	VPERM2F128   $0x21, Y1, Y0, Y1
+	VSHUFPD      $0x05, Y1, Y0, Y1
+	VMOVUPD      Y1, 32(SI)(CX*8)
+	VMOVAPD      Y0, Y1
+	VBROADCASTSD 136(DX), Y0
+	VFMADD231PD  Y8, Y11, Y0
+	VBROADCASTSD 128(DX), Y7
+	VMULPD       Y7, Y0, Y7
+	VMOVUPD      Y7, (R8)(CX*8)
+	VADDPD       (R10)(CX*8), Y7, Y7
+	VMOVUPD      Y7, (R10)(CX*8)
+	VFMADD231PD  Y10, Y12, Y0
+	VBROADCASTSD 144(DX), Y7
+	VCMPPD       $0x1e, Y7, Y0, Y0
+	VTESTPD      Y0, Y0
+	CMOVQNE      CX, R11
+	CMPQ         R12, R11
+	CMOVQLT      R11, R12
 	VXORPD       Y0, Y0, Y0
-	VBLENDPD     $0x08, Y1, Y0, Y0
-	VMOVUPD      Y0, 32(SI)(CX*8)
+	VPERM2F128   $0x21, Y1, Y0, Y1
+	VSHUFPD      $0x05, Y1, Y0, Y1
+	VMOVUPD      Y1, (SI)(CX*8)
 	VBROADCASTSD 128(DX), Y0
 	VFMADD213PD  (DX), Y0, Y3
 	VMOVUPD      Y3, (DX)
