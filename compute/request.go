@@ -159,10 +159,10 @@ func clearConflicts(tx *schema.Tx, r Request, replace bool) error {
 		return err
 	}
 	var conflicts []int64
-	var stored string
+	var last schema.Result
 	for _, other := range others {
 		if r.displaces(other.CollectionID, other.Settings) {
-			conflicts, stored = append(conflicts, other.ID), other.Settings
+			conflicts, last = append(conflicts, other.ID), other
 		}
 	}
 	if len(conflicts) == 0 {
@@ -175,8 +175,16 @@ func clearConflicts(tx *schema.Tx, r Request, replace bool) error {
 	if err != nil {
 		return err
 	}
+	title := r.Title()
+	if r.Stage.PerCollection {
+		name, err := schema.Value[string](ctx, tx, `SELECT name FROM collection WHERE id = ?`, last.CollectionID)
+		if err != nil {
+			return err
+		}
+		title += " in " + name
+	}
 	return &SettingsError{
-		Title: r.Title(), Stored: stored, Wanted: r.Settings,
+		Title: title, Stored: last.Settings, Wanted: r.Settings,
 		Lost: fmt.Sprintf("%s (%s of work)", lost, english.Count(len(conflicts), "unit")),
 	}
 }
